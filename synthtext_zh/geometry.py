@@ -1,0 +1,85 @@
+"""The one geometry convention, and the operations on it.
+
+A polygon is float32 (n, 2): x and y in pixels, clockwise on screen from the text's own top left. Pixel (0, 0)
+covers the square from (0, 0) to (1, 1). Four points make a quad. More make a ribbon: the top edge, then as many
+points of the bottom edge, backwards.
+"""
+
+import cv2
+import numpy as np
+
+_CENTRE_TO_CORNER = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+_CORNER_TO_CENTRE = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+
+
+def scale_shift(sx: float, sy: float, dx: float = 0, dy: float = 0) -> np.ndarray:
+    """The 3x3 matrix of (x, y) -> (sx * x + dx, sy * y + dy)."""
+    return np.array([[sx, 0, dx], [0, sy, dy], [0, 0, 1.0]])
+
+
+def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """float32 points (..., 2) through a 3x3 matrix."""
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
+
+
+def warp(
+    source: np.ndarray, to_source: np.ndarray, size: tuple[int, int], *, smooth: bool = True, extend: bool = False
+) -> np.ndarray:
+    """An image of `size` (width, height) whose point p shows `source` at `to_source` p.
+
+    Beyond the source lies zero, or with `extend` its nearest pixel.
+    """
+    return cv2.warpPerspective(
+        source,
+        _CORNER_TO_CENTRE @ to_source @ _CENTRE_TO_CORNER,  # OpenCV counts from the middle of a pixel
+        size,
+        flags=cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST),
+        borderMode=cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT,
+    )
+
+
+def signed_area(polygon: np.ndarray) -> float:
+    """Positive when the points run clockwise on screen."""
+    return cv2.contourArea(polygon, oriented=True)
+
+
+def edges(polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The top and bottom edge, each (n / 2, 2) from left to right."""
+    half = len(polygon) // 2
+    return polygon[:half], polygon[: half - 1 : -1]
+
+
+def extent(polygon: np.ndarray) -> tuple[float, float]:
+    """Width along the top and bottom edges, and height between them: a vertical line is higher than wide."""
+    top, bottom = edges(polygon)
+    width = np.linalg.norm(np.diff((top + bottom) / 2, axis=0), axis=1).sum()
+    return float(width), float(np.linalg.norm(bottom - top, axis=1).mean())
+
+
+def rectify(
+    image: np.ndarray, polygon: np.ndarray, margins: tuple[float, float, float, float] = (0, 0, 0, 0)
+) -> np.ndarray:
+    """The polygon's content as an upright rectangle at its own size; a ribbon is straightened.
+
+    `margins` (left, top, right, bottom) are shares of the shorter side, and may be negative.
+    """
+    top, bottom = edges(polygon)
+    width, height = (max(side, 1.0) for side in extent(polygon))
+    left, above, right, below = (margin * min(width, height) for margin in margins)
+    steps = np.linalg.norm(np.diff((top + bottom) / 2, axis=0), axis=1) + 1e-3
+    knots = left + width * np.concatenate([[0], np.cumsum(steps) / steps.sum()])
+    cuts = [0, *np.clip(knots[1:-1], 0, None).round().astype(int), max(1, round(left + width + right))]
+    rows = max(1, round(above + height + below))
+    pieces = []
+    for i in range(len(steps)):
+        if cuts[i + 1] > cuts[i]:
+            flat = rectangle(knots[i] - cuts[i], above, knots[i + 1] - cuts[i], above + height)
+            quad = np.array([top[i], top[i + 1], bottom[i + 1], bottom[i]], np.float32)
+            pieces.append(
+                warp(image, cv2.getPerspectiveTransform(flat, quad), (cuts[i + 1] - cuts[i], rows), extend=True)
+            )
+    return np.hstack(pieces)

@@ -1,0 +1,69 @@
+"""The recipe: every setting of a render. docs/recipes.md explains the keys; the defaults are those of `street`."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from .settings import Settings
+from .storage import bundled
+
+
+def _absolute(path: Path, info: ValidationInfo) -> Path:
+    return ((info.context or Path()) / path.expanduser()).resolve()
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Location = Annotated[Path, AfterValidator(_absolute)]
+Side = Annotated[int, Field(ge=16, le=8192)]
+
+
+class SceneSettings(Settings):
+    kind: Literal["street", "advert", "line"] = "street"
+    vary: bool = True
+    built: Share = 0.5
+    depth: Literal["files", "lines", "model"] = "files"
+    depth_model: str = "depth-anything/Depth-Anything-V2-Small-hf"
+
+
+class TextSettings(Settings):
+    files: tuple[Location, ...] = ()
+    templates: tuple[Literal["street", "web"], ...] = Field(("street",), min_length=1)
+    words: Share = 0.1  # lines of dictionary words
+    characters: Share = 0.0  # lines of characters drawn evenly from GB2312, ASCII and punctuation
+
+
+class KeywordSettings(Settings):
+    words: tuple[str, ...] = ()
+    share: Share = 0.25
+    near_misses: Share = 0.05
+
+
+class CoverageSettings(Settings):
+    charset: str = ""
+    times: int = Field(1, ge=1)
+    per_image: int = Field(8, ge=1, le=64)
+
+
+class GlyphSettings(Settings):
+    allow: dict[str, str] = {}  # font file or face name -> characters
+    deny: dict[str, str] = {}
+
+
+class Recipe(Settings):
+    count: int = Field(1000, ge=1, le=100_000_000)
+    size: tuple[Side, Side] = (800, 600)
+    shard_size: int = Field(1000, ge=1, le=1_000_000)
+    fonts: tuple[Location, ...] = ()
+    backgrounds: Location | None = None
+    palette: Location | None = None
+    scene: SceneSettings = SceneSettings()
+    text: TextSettings = TextSettings()
+    keywords: KeywordSettings = KeywordSettings()
+    coverage: CoverageSettings = CoverageSettings()
+    glyphs: GlyphSettings = GlyphSettings()
+
+    @classmethod
+    def load(cls, name: str | Path = "street") -> Self:
+        """A bundled recipe by its name, or a TOML file."""
+        return cls.read(name, bundled("recipes"))

@@ -1,0 +1,74 @@
+"""Settings as commented TOML files that extend one another, checked by pydantic. Recipes and presets are such."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from .errors import InputError
+from .textfiles import read_text
+
+
+class Settings(BaseModel):
+    """A frozen table of settings that knows all its keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls, values: Mapping[str, Any], source: str, folder: Path = Path()) -> Self:
+        """`values` as settings, or an error that names `source` and the key. Relative paths start at `folder`."""
+        try:
+            return cls.model_validate(values, context=folder)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            key = ".".join(part for part in fault["loc"] if isinstance(part, str))
+            why = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+            raise InputError(": ".join(filter(None, [source, key, why]))) from error
+
+    @classmethod
+    def read(cls, name: str | Path, library: Path, _children: tuple[Path, ...] = ()) -> Self:
+        """The settings called `name` in the folder `library`, or those in the file `name`."""
+        known = {path.stem: path for path in sorted(library.glob("*.toml"))}
+        path = known.get(str(name)) or (_children[-1].parent if _children else Path()) / name
+        if not path.is_file():
+            raise InputError(f"{name}: neither a file nor one of {', '.join(known)}")
+        if path.resolve() in _children:
+            raise InputError(f"{path}: extends: the files extend one another in a circle")
+        try:
+            values = tomllib.loads(read_text(path))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path}: {error}") from error
+        if "extends" in values:
+            parent = cls.read(str(values.pop("extends")), library, (*_children, path.resolve()))
+            values = _merged(parent.model_dump(), values)
+        return cls.checked(values, str(path), path.parent)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with other values under these dotted keys: `recipe.changed({"layout.vertical": 0})`."""
+        values = self.model_dump()
+        for key, value in changes.items():
+            for part in reversed(key.split(".")):
+                value = {part: value}
+            values = _merged(values, value)
+        return self.checked(values, "")
+
+
+def assignments(pairs: Iterable[str]) -> dict[str, Any]:
+    """`KEY=VALUE` arguments as changes. A value is TOML, or else the text as it stands."""
+    changes = {}
+    for pair in pairs:
+        key, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise InputError(f"--set {pair}: write KEY=VALUE")
+        try:
+            changes[key] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            changes[key] = text
+    return changes
+
+
+def _merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    both = {key for key, value in over.items() if isinstance(value, dict) and isinstance(base.get(key), dict)}
+    return {**base, **over, **{key: _merged(base[key], over[key]) for key in both}}
