@@ -1,0 +1,156 @@
+"""One ordered, bounded parallel map, with one thread a worker.
+
+Each worker has a pipe of its own. The standard library's pools share one, and hang for ever when a worker is killed
+in the middle of sending a large result.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
+from multiprocessing.reduction import ForkingPickler
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+import cv2
+from threadpoolctl import threadpool_limits
+
+from .errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_QUEUED = 2  # items with one worker, so that it never waits for the next
+AHEAD = 4  # items a worker that may be begun before an earlier result is taken
+
+
+def all_cores() -> int:
+    """The cores that this process may use, which under a batch scheduler are fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep OpenCV, BLAS and OpenMP to one thread."""
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        cv2.setNumThreads(before)
+
+
+def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    """`map(function, items)` over `workers` processes, or in this one if there is one worker or one item.
+
+    `function` must pickle, and goes to each worker once, so it may carry large state. `items` is read only a little
+    ahead of the results. An exception comes out at its item's place. Workers end with the iterator, or with this
+    process however it dies.
+    """
+    items = iter(items)
+    first = list(islice(items, 0 if multiprocessing.current_process().daemon else workers))
+    if len(first) < 2:
+        yield from map(function, chain(first, items))
+        return
+    pool: list[_Worker] = []
+    try:
+        with one_thread():  # a forked child inherits a thread pool's locks but not its threads
+            pool.extend(_Worker(function) for _ in first)
+        yield from _in_order(pool, chain(first, items))
+    finally:
+        for worker in pool:
+            worker.stop()
+
+
+class _Worker:
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.pipe, theirs = multiprocessing.Pipe()
+        self.places: deque[int] = deque()  # of the items that it holds
+        self._process = multiprocessing.Process(target=_serve, args=(function, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def give(self, place: int, item: Any) -> None:
+        self.places.append(place)
+        with self._alive():
+            self.pipe.send(item)
+
+    def take(self) -> tuple[int, tuple[Any, Exception | None]]:
+        with self._alive():
+            return self.places.popleft(), self.pipe.recv()
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+    @contextmanager
+    def _alive(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, OSError) as error:
+            self._process.join(5)
+            raise InputError(
+                f"a worker died (exit code {self._process.exitcode}): run the command again, "
+                "with fewer workers if memory ran out"
+            ) from error
+
+
+def _in_order(pool: list[_Worker], items: Iterator[Any]) -> Iterator[Any]:
+    done: dict[int, tuple[Any, Exception | None]] = {}
+    given = taken = 0
+    while True:
+        room = min(AHEAD * len(pool) - (given - taken), sum(_QUEUED - len(worker.places) for worker in pool))
+        for item in islice(items, room):
+            min(pool, key=lambda worker: len(worker.places)).give(given, item)
+            given += 1
+        if given == taken:
+            return
+        if taken in done:
+            result, error = done.pop(taken)
+            if error:
+                raise error
+            taken += 1
+            yield result
+        else:
+            ready = wait([worker.pipe for worker in pool if worker.places])
+            done.update(worker.take() for worker in pool if worker.pipe in ready)
+
+
+def _serve(function: Callable[[Any], Any], pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    outbox: SimpleQueue[memoryview] = SimpleQueue()
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    _keep(lambda: inbox.put(pipe.recv_bytes()))
+    _keep(lambda: pipe.send_bytes(outbox.get()))
+    _keep(lambda: wait([parent.sentinel]) and os._exit(1))
+    with one_thread():
+        while True:
+            item = ForkingPickler.loads(inbox.get())
+            try:
+                outbox.put(ForkingPickler.dumps((function(item), None)))
+            except Exception as error:
+                error.add_note(f"In a worker:\n{traceback.format_exc()}")
+                outbox.put(ForkingPickler.dumps((None, error)))
+
+
+def _keep(step: Callable[[], object]) -> None:
+    """Repeat `step` in a thread. It can only fail because the parent is gone, and then the process ends."""
+
+    def repeat() -> None:
+        try:
+            while True:
+                step()
+        finally:
+            os._exit(1)
+
+    threading.Thread(target=repeat, daemon=True).start()
