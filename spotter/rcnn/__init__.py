@@ -1,0 +1,1 @@
+"""The line-guided keyword Mask R-CNN."""
