@@ -1,0 +1,114 @@
+"""What the readers share: the files of a data set, and the ways in which labels point to pictures."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError
+from ...pictures import SUFFIXES
+from ...storage import files_under
+from ...textfiles import numbered_rows
+
+_LABEL_SUFFIXES = frozenset({".txt", ".tsv", ".json", ".list"})
+_log = logging.getLogger(__name__)
+
+Rows = list[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class LabelledImage:
+    """A real picture and its lines of text."""
+
+    path: Path
+    texts: tuple[str, ...]
+    polygons: tuple[np.ndarray, ...] | None  # one for each text; None where the format has no boxes
+    ignore: tuple[np.ndarray, ...] = ()
+
+
+class Dataset:
+    """The pictures and the possible label files in a folder; or one label file, and the pictures around it."""
+
+    def __init__(self, path: Path):
+        self.labels = files_under(path, _LABEL_SUFFIXES)
+        self.root = path if path.is_dir() else path.parent
+
+    def rows(self, label: Path) -> Rows:
+        return numbered_rows(label)
+
+    def lists(self, is_entry: Callable[[str], object]) -> Iterator[tuple[Path, Rows]]:
+        """The text files that have such an entry among their first rows."""
+        for label in self.labels:
+            try:
+                rows = self.rows(label)
+            except InputError:
+                continue
+            if any(is_entry(row) for _, row in rows[:100]):
+                yield label, rows
+
+    def pairs(self, is_label: Callable[[Path], bool]) -> list[tuple[Path, Path]]:
+        """(picture, label file) for the formats with a file a picture: `NAME.txt`, `gt_NAME.txt` or `NAME.jpg.txt`.
+
+        One file that `is_label` makes all its like count, so that a damaged one is reported, not passed over.
+        """
+        paired = {label: picture for label in self.labels if (picture := self._picture_of(label))}
+        kinds = {label.suffix.lower() for label in paired}
+        kind = next((k for k in sorted(kinds) if any(x.suffix.lower() == k and is_label(x) for x in paired)), None)
+        if kind is None:
+            return []
+        self.warn_of_missing([label.name for label in self.labels if label not in paired and is_label(label)])
+        # ReCTS ships each label twice, in gt and gt_unicode.
+        first = {picture: label for label, picture in reversed(paired.items()) if label.suffix.lower() == kind}
+        return sorted(first.items())
+
+    def listed(self, name: str, label: Path, number: int) -> Path:
+        """The picture that row `number` of a list calls `name`. Lists are written from many a working folder."""
+        relative = Path(name.strip().replace("\\", "/"))
+        for folder in (label.parent, self.root, label.absolute().parent.parent):
+            if os.path.isfile(folder / relative):  # noqa: PTH113 - Path.is_file raises on an over-long name
+                return folder / relative
+        tail = relative.parts[-2:]
+        moved = [path for path in self.named(relative.stem) if path.parts[-len(tail) :] == tail]
+        if len(moved) != 1:
+            raise InputError(f"{label}:{number}: no picture {name.strip()[:200]!r}; give its path from {label.parent}")
+        return moved[0]
+
+    def named(self, stem: str) -> list[Path]:
+        """The pictures with this name before their suffix."""
+        return self._by_stem.get(stem, [])
+
+    def warn_of_missing(self, names: list[str]) -> None:
+        """People keep part of a set's pictures with all of its labels, so this is no error."""
+        if names:
+            _log.warning("%s: left out %d labels that have no picture, such as %s", self.root, len(names), names[0])
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Path]]:
+        pictures = defaultdict(list)
+        for path in files_under(self.root, SUFFIXES):
+            pictures[path.stem].append(path)
+        return pictures
+
+    def _picture_of(self, label: Path) -> Path | None:
+        stem = label.stem
+        found = self.named(stem) or self.named(stem.removeprefix("gt_"))
+        found = found or [path for path in self.named(Path(stem).stem) if path.name == stem]
+        if len(found) < 2:
+            return found[0] if found else None
+        # Train and test often both have an img_1.jpg.
+        best, second = sorted(found, key=lambda path: _kinship(label, path), reverse=True)[:2]
+        if _kinship(label, best) == _kinship(label, second):
+            raise InputError(f"{label}: could belong to {best} or {second}; give the folder of one set only")
+        return best
+
+
+def _kinship(label: Path, picture: Path) -> tuple[int, bool, int]:
+    """Greater for a picture in the label's own folder, or in one named like it (txt_train and image_train)."""
+    ours, theirs = label.parent.parts, picture.parent.parts
+    words = [set("_".join(parts).replace("-", "_").lower().split("_")) for parts in (ours, theirs)]
+    return len(os.path.commonprefix([ours, theirs])), ours == theirs, len(words[0] & words[1])

@@ -1,0 +1,9 @@
+"""MTWI, RCTW-17 and ICDAR 2015: a text file of quads for each picture. `quadfiles` tells their rows apart."""
+
+from ...quadfiles import holds_quads, read_quad_file
+from .dataset import Dataset, LabelledImage
+
+
+def read(dataset: Dataset) -> list[LabelledImage]:
+    pairs = dataset.pairs(lambda label: label.suffix.lower() == ".txt" and holds_quads(label))
+    return [LabelledImage(picture, *read_quad_file(label)) for picture, label in pairs]
