@@ -1,6 +1,7 @@
 """What the renderer is given to write on."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,3 +23,16 @@ class Scene:
     patches: np.ndarray  # uint8 map: from 1, a number for each even stretch of one plane; 0 on borders and clutter
     nearness: np.ndarray | None = None  # uint8 map of inverse depth, 255 nearest, where it is known
     ignore: tuple[np.ndarray, ...] = ()  # polygons of text that the background already holds, inside the image
+
+
+class Crop(NamedTuple):
+    """Part of a background, with no surfaces.
+
+    `excluded` is a uint8 map (ceil(H / CELL), ceil(W / CELL)) that is not 0 where text must not go: under the
+    photograph's exclusion mask, and on the polygons of `ignore`. It is None when the whole crop is free.
+    """
+
+    image: np.ndarray  # uint8 (H, W, 3) RGB, contiguous and the caller's own
+    name: str
+    ignore: tuple[np.ndarray, ...]  # polygons of text that the background already holds, inside the image
+    excluded: np.ndarray | None

@@ -1,0 +1,176 @@
+"""Where a background comes from, and what is kept of it in the cache."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ..errors import InputError
+from ..pictures import decode_jpeg, encode_jpeg, exif_turn, open_picture, read_picture
+from ..recipe import SceneSettings
+from ..storage import cached, digest, file_digest
+from . import depth_model
+from .depth import Depth, read_depth
+from .exclusions import Exclusions, read_mask
+from .finding import find_surfaces
+from .pixels import Size
+from .surfaces import Surfaces
+
+VERSION = "1"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
+WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
+_SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
+
+
+class Source(ABC):
+    """One background. Its methods raise InputError, naming the file, if it cannot be used."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def files(self) -> tuple[Path, ...]:
+        """Every file that it is read from."""
+
+    @abstractmethod
+    def picture(self, longest: int) -> np.ndarray:
+        """uint8 (H, W, 3) RGB, reduced to about `longest` pixels a side if it is larger."""
+
+    @abstractmethod
+    def surfaces(self, settings: SceneSettings) -> Surfaces:
+        """Found once, and then read from the cache."""
+
+    def exclusions(self) -> Exclusions | None:
+        return None
+
+
+class Pictured(Source):
+    """A background whose surfaces have to be found."""
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """Names the content of the picture and of its depth."""
+
+    @abstractmethod
+    def depth(self) -> Depth | None:
+        """The depth that comes with it."""
+
+    def surfaces(self, settings: SceneSettings) -> Surfaces:
+        def find() -> bytes:
+            image = self.picture(WORKING_SIDE)
+            if settings.depth == "model":
+                return find_surfaces(image, depth_model.estimate(settings.depth_model, image)).to_bytes()
+            return find_surfaces(image, self.depth() if settings.depth == "files" else None).to_bytes()
+
+        return Surfaces.from_bytes(cached(f"surfaces/{digest(VERSION, self.key, method_of(settings))}", find))
+
+
+@dataclass(frozen=True, eq=False)
+class Photograph(Pictured):
+    name: str
+    path: Path
+    depth_file: Path | None = None
+    mask_file: Path | None = None
+    labelled: tuple[np.ndarray, ...] = ()  # polygons of the text that it holds, on its stored pixels
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return tuple(filter(None, (self.path, self.depth_file, self.mask_file)))
+
+    @cached_property
+    def key(self) -> str:
+        depth = (
+            [content_of(self.depth_file), self.depth_file.stem.rpartition(".")[2].lower()] if self.depth_file else []
+        )
+        return digest(self._content, *depth, str(bool(self.labelled)))
+
+    def picture(self, longest: int) -> np.ndarray:
+        # A working copy pays only when it is much smaller than the file.
+        if max(self._header[0]) <= 1.25 * longest:
+            return read_picture(self.path, upright=not self.labelled)
+        key = f"photographs/{digest(VERSION, self._content, str(bool(self.labelled)))}.{longest}"
+        return decode_jpeg(
+            cached(key, lambda: encode_jpeg(read_picture(self.path, upright=not self.labelled, longest=longest), 93))
+        )
+
+    def depth(self) -> Depth | None:
+        if not self.depth_file:
+            return None
+        return Depth(self._aligned(read_depth(self.depth_file)))
+
+    def exclusions(self) -> Exclusions | None:
+        if not (self.mask_file or self.labelled):
+            return None
+        size, turn = self._header
+        mask = self._aligned(read_mask(self.mask_file)) if self.mask_file else None
+        return Exclusions.of(size[::-1] if _sideways(turn) else size, mask, self.labelled)
+
+    @cached_property
+    def _content(self) -> str:
+        return content_of(self.path)
+
+    @cached_property
+    def _header(self) -> tuple[Size, Image.Transpose | None]:
+        """The stored size, and the turn that `picture` applies. Labels refer to the stored pixels."""
+        with open_picture(self.path) as file:
+            return file.size, None if self.labelled else exif_turn(file)
+
+    def _aligned(self, values: np.ndarray) -> np.ndarray:
+        """A map is taken to be upright, unless its shape shows that it lies on its side as the stored pixels do."""
+        (width, height), turn = self._header
+        if turn is not None and _sideways(turn) and (values.shape[1] - values.shape[0]) * (width - height) > 0:
+            return np.asarray(Image.fromarray(values).transpose(turn))
+        return values
+
+
+def method_of(settings: SceneSettings) -> str:
+    """Names the way in which surfaces are found."""
+    return depth_model.identity(settings.depth_model) if settings.depth == "model" else settings.depth
+
+
+def content_of(path: Path) -> str:
+    """A digest of the file's content. A large file is read only when its size or times have changed."""
+    try:
+        if path.stat().st_size <= _SMALL_FILE:
+            return file_digest(path)
+        return cached(f"digests/{stamp_of([path])}", lambda: file_digest(path).encode()).decode()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def stamp_of(paths: Iterable[Path]) -> str:
+    """A digest that changes whenever one of these files is written, replaced or removed."""
+    stamps = []
+    for path in paths:
+        try:
+            status = path.stat()
+            stamps.append(f"{path.absolute()} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+        except OSError:
+            stamps.append(f"{path.absolute()} missing")
+    return digest(*stamps)
+
+
+def fingerprint_of(sources: Sequence[Source], settings: SceneSettings) -> str:
+    """By name and content, so it is the same wherever the files lie."""
+    sources = sorted(sources, key=lambda source: source.name)
+    files = list(dict.fromkeys(path for source in sources for path in source.files))
+    contents = cached(f"digests/{stamp_of(files)}.all", lambda: digest(*map(_content_or_none, files)).encode())
+    labels = [polygon.tobytes().hex() for source in sources for polygon in getattr(source, "labelled", ())]
+    kinds = [path.stem.rpartition(".")[2] for path in files]  # a depth file renamed to disparity is another thing
+    return digest(VERSION, method_of(settings), contents.decode(), *(s.name for s in sources), *kinds, *labels)
+
+
+def _content_or_none(path: Path) -> str:
+    try:
+        return content_of(path)
+    except InputError:
+        return "unreadable"
+
+
+def _sideways(turn: Image.Transpose | None) -> bool:
+    kinds = Image.Transpose
+    return turn in (kinds.ROTATE_90, kinds.ROTATE_270, kinds.TRANSPOSE, kinds.TRANSVERSE)

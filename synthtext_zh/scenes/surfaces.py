@@ -1,0 +1,143 @@
+"""The flat surfaces of one whole background, and how they are kept in the cache.
+
+Positions on a background are in unit coordinates, (0, 0) to (1, 1), so they hold at any resolution. Directions are
+the camera's: x right, y down, z ahead.
+"""
+
+import struct
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from ..pictures import fitted
+
+MAP_SIDE = 200  # cells along the longer side of a background's maps
+USUAL_FOCAL = 0.85  # as a share of the longer side: a 30 mm lens on 35 mm film
+EDGE_ON = 0.22  # cosine between a ray and a surface's normal, below which text would be a sliver
+FACING = np.array([[1.0, 0, 0], [0, 1, 0]])  # the axes of a surface that faces the camera
+
+_SMALLEST_REGION = 0.004  # share of the picture
+_SMALLEST_PATCH = 40  # cells
+_HEADER = struct.Struct("<4H")
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A pinhole over a picture, aimed at its middle."""
+
+    size: tuple[int, int]  # the picture's width and height, in any unit
+    focal: float = USUAL_FOCAL
+
+    @cached_property
+    def cells(self) -> tuple[int, int]:
+        """Width and height of the maps."""
+        width, height = fitted(self.size, MAP_SIDE)
+        return max(width, 8), max(height, 8)
+
+    @cached_property
+    def matrix(self) -> np.ndarray:
+        """3x3, from a direction to unit coordinates."""
+        fx, fy = (self.focal * max(self.size) / side for side in self.size)
+        return np.array([[fx, 0, 0.5], [0, fy, 0.5], [0, 0, 1]])
+
+    @cached_property
+    def rays(self) -> np.ndarray:
+        """float32 (rows, columns, 3): the direction through the middle of each cell, with z = 1."""
+        x, y = np.meshgrid(*(((np.arange(n) + 0.5) / n - 0.5) / self.matrix[i, i] for i, n in enumerate(self.cells)))
+        return np.dstack([x, y, np.ones_like(x)]).astype(np.float32)
+
+    @cached_property
+    def bearings(self) -> np.ndarray:
+        """`rays` at length 1."""
+        return unit(self.rays)
+
+
+@dataclass(frozen=True, eq=False)
+class Surfaces:
+    """As in `Scene`, but over a whole background, and the planes lead to unit coordinates."""
+
+    planes: np.ndarray  # float64 (n, 3, 3)
+    regions: np.ndarray
+    patches: np.ndarray
+    nearness: np.ndarray | None = None
+
+    @property
+    def usable(self) -> float:
+        """The share of the background that can take text."""
+        return cv2.countNonZero(self.regions) / self.regions.size
+
+    @property
+    def nbytes(self) -> int:
+        return self.planes.nbytes + self.regions.nbytes * (2 if self.nearness is None else 3)
+
+    def without(self, excluded: np.ndarray) -> Self:
+        """These surfaces, less the cells that the uint8 mask `excluded`, of any size, touches."""
+        free = cv2.resize(excluded.astype(np.float32), self.regions.shape[::-1], interpolation=cv2.INTER_AREA) == 0
+        return replace(self, regions=self.regions * free, patches=self.patches * free)
+
+    def to_bytes(self) -> bytes:
+        maps = [self.regions, self.patches] + ([] if self.nearness is None else [self.nearness])
+        header = _HEADER.pack(len(self.planes), len(maps), *self.regions.shape)
+        return header + self.planes.tobytes() + zlib.compress(np.stack(maps).tobytes())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        count, *shape = _HEADER.unpack_from(data)
+        planes = np.frombuffer(data, np.float64, 9 * count, _HEADER.size).reshape(count, 3, 3)
+        maps = np.frombuffer(zlib.decompress(data[_HEADER.size + planes.nbytes :]), np.uint8)
+        return cls(planes, *maps.reshape(shape))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Vectors (..., 3) at length 1."""
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
+
+
+def pieces(mask: np.ndarray, smallest: float) -> list[np.ndarray]:
+    """The connected parts of a boolean map that have at least `smallest` cells, largest first."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    return [labels == 1 + i for i in np.argsort(-areas, kind="stable") if areas[i] >= smallest]
+
+
+def assemble(
+    camera: Camera, labels: np.ndarray, axes: Sequence[np.ndarray], even: np.ndarray, inverse: np.ndarray | None = None
+) -> Surfaces:
+    """Surfaces from maps of the camera's cells.
+
+    `labels` is 1 + an index in `axes`, or 0 for no surface. Each of `axes` is (2, 3): a surface's horizontal and
+    its other direction, of either sign. `even` is True off borders and clutter; `inverse` is inverse depth.
+    """
+    regions, planes = np.zeros(labels.shape, np.uint8), list[np.ndarray]()
+    for label, (across, along) in enumerate(axes, 1):
+        mask = labels == label
+        if mask.sum() < _SMALLEST_REGION * labels.size:
+            continue
+        mask &= np.abs(camera.bearings @ unit(np.cross(across, along)).astype(np.float32)) > EDGE_ON
+        for piece in pieces(_opened(mask), _SMALLEST_REGION * labels.size):
+            planes.append(_plane(camera, across, along, camera.rays[piece].mean(axis=0, dtype=float)))
+            regions[piece] = len(planes)
+    inside = cv2.morphologyEx(regions, cv2.MORPH_GRADIENT, None) == 0
+    patches = np.zeros_like(regions)
+    for number, piece in enumerate(pieces(_opened(even & inside & (regions > 0)), _SMALLEST_PATCH)[:255], 1):
+        patches[piece] = number
+    nearness = None
+    if inverse is not None:
+        nearness = (255 * inverse / max(np.percentile(inverse, 99), 1e-12)).clip(0, 255).astype(np.uint8)
+    return Surfaces(np.array(planes, float).reshape(-1, 3, 3), regions, patches, nearness)
+
+
+def _opened(mask: np.ndarray) -> np.ndarray:
+    return cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, None)
+
+
+def _plane(camera: Camera, across: np.ndarray, along: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    """The plane through `origin`, with the signs of its axes chosen so that text there reads rightwards, unmirrored."""
+    across = across if across[0] >= origin[0] * across[2] else -across
+    along = along if np.cross(across, along) @ origin > 0 else -along
+    return camera.matrix @ np.column_stack([across, along, origin])
