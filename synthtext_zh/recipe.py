@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from .settings import Settings
 from .storage import bundled
+from .textfiles import clean
 
 
 def _absolute(path: Path, info: ValidationInfo) -> Path:
@@ -26,22 +27,44 @@ class SceneSettings(Settings):
     depth_model: str = "depth-anything/Depth-Anything-V2-Small-hf"
 
 
+def _templates(name: str, info: ValidationInfo) -> str:
+    if name in ("street", "web"):
+        return name
+    if not name.lower().endswith(".toml"):
+        raise ValueError(f"{name} is not street, web or a .toml file")
+    return str(_absolute(Path(name), info))
+
+
+def _keywords(words: tuple[str, ...]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(filter(None, map(clean, words))))
+    if len(distinct) > 100_000:
+        raise ValueError(f"{len(distinct):,} keywords are more than the limit of 100,000")
+    if long := next((word for word in distinct if len(word) > 32), None):
+        raise ValueError(f"{long[:32]}... is over the limit of 32 characters; write one keyword on each row")
+    return distinct
+
+
+def _charset(name: str, info: ValidationInfo) -> str:
+    """A name, or the absolute path of a file; only a file has a suffix or a folder."""
+    return str(_absolute(Path(name), info)) if Path(name).stem != name else name
+
+
 class TextSettings(Settings):
     files: tuple[Location, ...] = ()
-    templates: tuple[Literal["street", "web"], ...] = Field(("street",), min_length=1)
+    templates: tuple[Annotated[str, AfterValidator(_templates)], ...] = Field(("street",), min_length=1)
     words: Share = 0.1  # lines of dictionary words
     characters: Share = 0.0  # lines of characters drawn evenly from GB2312, ASCII and punctuation
 
 
 class KeywordSettings(Settings):
-    words: tuple[str, ...] = ()
+    words: Annotated[tuple[str, ...], AfterValidator(_keywords)] = ()
     share: Share = 0.25
     near_misses: Share = 0.05
 
 
 class CoverageSettings(Settings):
-    charset: str = ""
-    times: int = Field(1, ge=1)
+    charset: Annotated[str, AfterValidator(_charset)] = ""
+    times: int = Field(1, ge=1, le=1_000_000)
     per_image: int = Field(8, ge=1, le=64)
 
 

@@ -1,0 +1,41 @@
+"""Lengths and cost of generated lines: python benchmarks/text_lines.py [TEXT_FILE]"""
+
+import resource
+import sys
+import time
+from collections import Counter
+from random import Random
+
+import numpy as np
+
+from synthtext_zh import Recipe
+from synthtext_zh.glyphs import FontSet
+from synthtext_zh.glyphs.charsets import is_hanzi
+from synthtext_zh.text import ROLES, Phrases
+
+LINES = 50_000
+ROLE_SHARES = (35, 35, 12, 6, 6, 6)
+
+
+def measure(name: str, changes: dict[str, object]) -> None:
+    drawable, rng, skipped = FontSet.load().chars, Random(0), Counter[str]()
+    wanted = [(role, rng.randint(4, 24)) for role in rng.choices(ROLES, ROLE_SHARES, k=LINES)]
+    start = time.process_time()
+    phrases = Phrases(Recipe().changed(changes), drawable)
+    loaded = time.process_time()
+    lines = [phrases.line(rng, role, room, skipped) for role, room in wanted]
+    each = (time.process_time() - loaded) / LINES
+    lengths = np.percentile([len(line) for line in lines if any(map(is_hanzi, line))], (5, 25, 50, 75, 95))
+    print(
+        f"{name}: load {loaded - start:.2f} s, {each * 1e6:.1f} us a line, {len(set(lines)) / LINES:.0%} distinct, "
+        f"Chinese lengths {' / '.join(f'{n:.0f}' for n in lengths)}, {skipped.total()} skipped, "
+        f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB"
+    )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        measure("files", {"text.files": sys.argv[1:]})
+    else:
+        for templates in ("street", "web"):
+            measure(templates, {"text.templates": [templates]})

@@ -1,0 +1,37 @@
+"""Make words.txt from jieba's dictionary: python recipes/text/prune_words.py PATH/TO/jieba/dict.txt"""
+
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from synthtext_zh.glyphs import charset
+
+WORDS = 90_000
+# Parts of speech: people's names, and what never stands on a sign (particles, interjections, sound words).
+UNWANTED = re.compile(r"nr|[ueyo]")
+# Obscenity, slurs, violence, drugs and political abuse. Whole characters go, with the few harmless words they make.
+OFFENSIVE = re.compile(
+    "[淫奸娼妓嫖婊骚屎屁尿粪尸杀屠贱蠢傻痴倭虏匪贼寇奴赌裸娘妈肛睾姘妾瞎聋瘸疯畜死蛮夷虐辱]"
+    "|阴[茎道毛蒂唇部囊户]|[性口]交|性[爱欲感器虐骚侵行生高]|[做作]爱|[色调发偷]情|情[色欲妇夫]|乳[房头晕]|龟头|[射遗]精|精[液子]"
+    "|勃起|阳[具痿]|自[慰焚尽缢]|乱伦|强暴|猥|卖[身春国]|下流|流氓|变态|[混笨滚坏]蛋|混[账帐]|王八|杂种|废物|弱智|残废|哑巴"
+    "|鬼子|[黑洋]鬼|支那|鞑|棒子|小日本|狗[日东杂腿]|走狗|[吸贩]毒|毒[品贩枭]|海洛因|大麻|鸦片|冰毒|可卡因|纳粹|法西斯|恐怖|枪[毙决]"
+    "|反[动革华共党]|邪教|法轮|[台藏疆]独|[左右]派|文革|文化大革|批斗|暴[乱动徒]|镇压|专政|慰安|鸡巴|二奶|小三|春药|泼妇|人渣"
+)
+
+
+def main(source: Path) -> None:
+    everyday, counts = set(charset("gb2312")), {}
+    for row in source.read_text(encoding="utf-8").splitlines():
+        word, count, kind = row.split()
+        if len(word) <= 4 and everyday.issuperset(word) and not UNWANTED.match(kind) and not OFFENSIVE.search(word):
+            counts[word] = int(count)
+    groups = defaultdict(list)
+    for word in sorted(counts, key=lambda word: (-counts[word], word))[:WORDS]:
+        groups[int(float(f"{counts[word]:.2g}"))].append(word)
+    rows = (f"{count} {' '.join(sorted(words))}\n" for count, words in groups.items())
+    Path(__file__).with_name("words.txt").write_text("".join(rows), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
