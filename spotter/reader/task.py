@@ -1,0 +1,82 @@
+"""The reader as a task for the shared training loop."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from synthtext_zh.errors import InputError
+from synthtext_zh.glyphs import charset
+
+from ..feed import Batch
+from ..modelfile import Card, Weights, fill, load_model
+from ..sources import Source
+from ..training import Task
+from .alphabet import BLANK, Alphabet
+from .batches import UNKNOWN, Batcher
+from .distortion import distort
+from .network import Network, as_input
+from .posteriors import NOTHING
+from .settings import ReaderPreset
+
+
+class Trainee(Network):
+    """The network with its losses, each in nats a character."""
+
+    def __init__(self, preset: ReaderPreset, labels: int) -> None:
+        super().__init__(preset.network, labels, preset.dropout)
+        self.preset = preset
+
+    def seen(self, batch: Batch) -> torch.Tensor:
+        with torch.no_grad(), torch.autocast(batch["pixels"].device.type, enabled=False):
+            return distort(as_input(batch["pixels"]).contiguous(), self.preset.distortion) * batch["filled"]
+
+    def forward(self, batch: Batch) -> dict[str, torch.Tensor]:  # type: ignore[override]
+        log_p = super().forward(self.seen(batch), batch["horizontal"])
+        frames, strips, _ = log_p.shape
+        characters = max(1, sum(batch["lengths"]))
+        ctc = functional.ctc_loss(log_p, batch["labels"], (frames,) * strips, batch["lengths"], BLANK, "sum", True)
+        losses = {"ctc": ctc / characters}
+        if self.preset.aligned:
+            # CTC alone says nothing but blanks for thousands of steps, until it has found the characters' places.
+            truth = batch["frames"].flatten()
+            wrong = functional.nll_loss(log_p.flatten(0, 1), truth, ignore_index=UNKNOWN, reduction="sum")
+            losses["aligned"] = wrong * (self.preset.aligned / characters)
+        return losses
+
+
+def _picture(model: Trainee, batch: Batch) -> np.ndarray:
+    """A few strips as the network sees them, each above a bar that is dark where it reads a character."""
+    strips = model.seen(batch)[:16]
+    blank = Network.forward(model, strips, min(batch["horizontal"], len(strips)))[..., BLANK].exp().T
+    bars = blank.repeat_interleave(model.preset.network.stride, 1)[:, None, None].expand(-1, 3, 6, -1)
+    rows = torch.cat([(strips / 4 + 0.5).expand(-1, 3, -1, -1), bars], 2)
+    return (rows * 255).byte().permute(0, 2, 3, 1).flatten(0, 1).cpu().numpy()
+
+
+def reader_task(
+    preset: ReaderPreset, source: Source, texts: Sequence[str], start: Path | None, seed: int, data: str = ""
+) -> Task:
+    """The alphabet is that of `start`, if given, and then what the preset's charsets and `texts` add to it."""
+    card, weights = load_model(start, "reader") if start else (Card(kind="reader", settings={}), {})
+    wanted = Alphabet.of([*map(charset, preset.charsets), *("".join(text.split()) for text in texts)])
+    alphabet = Alphabet("".join(dict.fromkeys(card.alphabet + wanted.chars)))
+    if not 2 < len(alphabet) < NOTHING:
+        raise InputError(f"charsets: a reader needs from 2 to {NOTHING - 2} characters; give --real or other charsets")
+    torch.manual_seed(seed)
+    model = Trainee(preset, len(alphabet))
+    if start:
+        fill(model, _with_new_labels(weights, model.output), start)
+    card = card.model_copy(update={"settings": preset.network.model_dump(mode="json"), "alphabet": alphabet.chars})
+    return Task(model, card, source, Batcher(preset, alphabet), _picture, data=data)
+
+
+def _with_new_labels(weights: Weights, output: nn.Linear) -> Weights:
+    grown = dict(weights)
+    for name, fresh in output.state_dict(prefix="output.").items():
+        if name in weights and weights[name].shape[1:] == fresh.shape[1:]:
+            grown[name] = torch.cat([weights[name], fresh[len(weights[name]) :]])
+    return grown
