@@ -14,6 +14,7 @@ from synthtext_zh.storage import atomic
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "weights"
+BUNDLED_RCNN = BUNDLED / "keywords.safetensors"
 Weights = dict[str, torch.Tensor]
 _KINDS = {"rcnn": "a keyword R-CNN (--model)", "reader": "a line reader (--reader)"}
 

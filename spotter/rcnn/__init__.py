@@ -1,1 +1,1 @@
-"""The line-guided keyword Mask R-CNN."""
+"""The line-guided keyword Mask R-CNN. `search.Searcher` runs a trained one, also for its lines alone."""

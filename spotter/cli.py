@@ -1,0 +1,203 @@
+"""The `spotter` command. Each subcommand imports its heavy libraries when it runs, to keep `--help` quick."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synthtext_zh import __version__
+from synthtext_zh.cli.program import Program
+
+from .options import FILE, PATH, device_option, keywords_option, require_extra, stacked, training_options
+from .reader.cli import train_reader
+
+search_options = stacked(
+    click.option("--keyword", "words", multiple=True, metavar="WORD", help="A word to search for."),
+    keywords_option,
+    click.option(
+        "--method",
+        type=click.Choice(["masks", "reader"]),
+        help="The keyword R-CNN, or the line reader.  [default: masks for the keywords that the R-CNN knows]",
+    ),
+    click.option("--lines", is_flag=True, help="The images are single text lines."),
+    click.option("--model", type=PATH, metavar="FILE", help="The R-CNN.  [default: the bundled one]"),
+    click.option("--reader", type=PATH, metavar="FILE", help="The line reader.  [default: the bundled one]"),
+    click.option("--lm", type=FILE, metavar="TEXT_FILE", help="Text for the reader's character n-grams."),
+    click.option("--order", type=click.IntRange(2, 3), help="Of the n-grams."),
+    device_option,
+    click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a search key of the R-CNN."),
+    click.option("--json", "report", type=FILE, help="Write the full result here."),
+)
+
+
+@click.group(cls=Program)
+@click.version_option(__version__)
+def main() -> None:
+    """Find keywords in pictures, and train the models that do."""
+
+
+main.add_command(train_reader)
+
+
+@main.command()
+@training_options("lite")
+def train(
+    run: Path,
+    preset: str,
+    shards: tuple[Path, ...],
+    recipes: tuple[str, ...],
+    start: Path | None,
+    real: Path | None,
+    mix: tuple[int, int],
+    keywords_file: Path | None,
+    steps: int | None,
+    seed: int,
+    device: str | None,
+    changes: tuple[str, ...],
+) -> None:
+    """Train the keyword R-CNN into the folder RUN. The same command resumes a stopped run.
+
+    Presets: lite, lite-gpu, paper-mtwi2018 and paper-rctw17.
+    """
+    require_extra(training=True)
+    from . import training
+    from .devices import pick_device
+    from .keywords import gather_keywords
+    from .rcnn.task import Data, preset_for, rcnn_task
+
+    settings, where = preset_for(preset, start, guided=bool(real)).overridden(changes, steps), pick_device(device)
+    task = rcnn_task(settings, Data(shards, recipes, real, mix, gather_keywords(file=keywords_file)), start, seed)
+    click.echo(training.train(run, task, settings, seed, where))
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@search_options
+@click.option("--draw", type=click.Path(path_type=Path, file_okay=False), help="Draw the hits into this folder.")
+@click.option("--top", type=click.IntRange(min=1), default=5, show_default=True, help="Images listed for a keyword.")
+def find(paths: tuple[Path, ...], draw: Path | None, top: int, report: Path | None, **choices: Any) -> None:
+    """Rank images, and the images in folders, for each keyword."""
+    require_extra()
+    from synthtext_zh.errors import InputError
+
+    from .find import pictures_under
+    from .results import ranked
+
+    pictures, spotter = pictures_under(paths), _spotter((), report, **choices)
+    if draw:
+        from .drawing import drawing_paths, write_drawing
+
+        targets = drawing_paths(pictures, draw)
+    results, unreadable = [], []
+    for found in _watched(spotter.find(pictures), len(pictures)):
+        if isinstance(found, InputError):
+            unreadable.append(str(found))
+            continue
+        results.append(found)
+        if draw:
+            write_drawing(found, targets[found.path])
+    if not results:
+        raise InputError(unreadable[0])
+    _write_json(report, {"images": [found.as_json() for found in results], "unreadable": unreadable})
+    for keyword in spotter.keywords:
+        for found in ranked(results, keyword)[:top]:
+            click.echo(f"{keyword}\t{found.scores[keyword]:.3f}\t{click.format_filename(found.path)}")
+    for message in unreadable:
+        click.echo(f"Skipped {message}", err=True)
+
+
+@main.command("eval")
+@click.argument("data", type=PATH)
+@search_options
+def score(data: Path, report: Path | None, **choices: Any) -> None:
+    """Search labelled real images, or shards, and give the retrieval mAP."""
+    require_extra()
+    from .evaluation import evaluate, labelled
+
+    with labelled(data) as truth:
+        spotter = _spotter(truth.keywords, report, **choices)
+        scores = evaluate(spotter, spotter.keywords, truth, lambda results: _watched(results, len(truth.pictures)))
+    if choices["lines"]:
+        scores.pop("lines", None)
+    _write_json(report, scores)
+    for keyword, value in scores["AP"].items():
+        click.echo(f"{value:.3f}  {keyword}")
+    if scores["absent"]:
+        click.echo(f"In no image, so left out: {' '.join(scores['absent'])}")
+    if "lines" in scores:
+        click.echo("Lines: precision {precision:.3f}, recall {recall:.3f}, F {f:.3f}".format(**scores["lines"]))
+    if "localisation" in scores:
+        click.echo(f"Keyword localisation mAP {scores['localisation']['mAP']:.3f}")
+    click.echo(f"mAP {scores['mAP']:.4f} over {len(scores['AP'])} keywords and {scores['images']} images")
+
+
+@main.command()
+@click.argument("model", type=PATH)
+@click.argument("output", type=FILE)
+@click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a search key of an R-CNN.")
+def pack(model: Path, output: Path, changes: tuple[str, ...]) -> None:
+    """Copy a model file in half precision."""
+    require_extra()
+    from synthtext_zh.settings import assignments
+
+    from .modelfile import halved, load_model, save_model
+    from .rcnn.settings import ModelSettings
+
+    card, weights = load_model(model, "rcnn" if changes else None)
+    if changes:
+        settings = ModelSettings.checked(card.settings, str(model)).searching(assignments(changes))
+        card = card.model_copy(update={"settings": settings.model_dump(mode="json")})
+    output.parent.mkdir(parents=True, exist_ok=True)
+    save_model(output, card, halved(weights))
+
+
+@main.command()
+@click.argument("output", type=FILE)
+@click.option("--preset", default="lite", show_default=True, metavar="NAME|FILE")
+def backbone(output: Path, preset: str) -> None:
+    """Fetch a preset's ImageNet weights, for `--set imagenet=FILE` on a machine with no network."""
+    require_extra(training=True)
+    from .rcnn.settings import RcnnPreset
+    from .rcnn.weights import write_backbone
+
+    output.parent.mkdir(parents=True, exist_ok=True)
+    write_backbone(RcnnPreset.load(preset).network, output)
+
+
+def _spotter(
+    usual: tuple[str, ...],
+    report: Path | None,
+    words: tuple[str, ...],
+    keywords_file: Path | None,
+    changes: tuple[str, ...],
+    **models: Any,
+) -> Any:
+    """`usual` are the keywords if the options give none."""
+    from synthtext_zh.settings import assignments
+
+    from .find import Spotter
+    from .keywords import gather_keywords
+
+    if report:
+        report.parent.mkdir(parents=True, exist_ok=True)  # fails before the search, not after
+    return Spotter(gather_keywords(words, keywords_file) or usual, changes=assignments(changes), **models)
+
+
+def _watched(results: Iterable, total: int) -> Iterable:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    return track(results, "Searching", total, console=console, transient=True, disable=not console.is_terminal)
+
+
+def _write_json(path: Path | None, values: dict[str, Any]) -> None:
+    import json
+
+    from synthtext_zh.storage import atomic
+
+    if path:
+        with atomic(path) as scratch:
+            # A file name that is not valid Unicode becomes a JSON escape.
+            scratch.write_text(json.dumps(values, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")

@@ -1,0 +1,105 @@
+"""`Spotter`: search pictures for keywords, with whichever model can."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from synthtext_zh.errors import InputError, require
+from synthtext_zh.pictures import SUFFIXES
+from synthtext_zh.storage import files_under
+
+from .keywords import gather_keywords
+from .results import Finder, Found
+
+Location = str | PathLike[str]
+
+
+def pictures_under(paths: Iterable[Location]) -> list[Path]:
+    """The files named, and the pictures in and below the folders named, each once."""
+    places = [Path(path) for path in paths]
+    found = list(dict.fromkeys(file for place in places for file in files_under(place, SUFFIXES)))
+    if not found:
+        raise InputError(f"{', '.join(map(str, places))}: no pictures here")
+    return found
+
+
+class Spotter:
+    """Keywords that the R-CNN (`model`) was trained on go to it, and the others to the line `reader`.
+
+    `method` sends all one way, and so do the reader's own arguments: `reader`, `lines` (each picture is one line of
+    text), `lm` (a text file for a character n-gram model) and its `order`. With no keywords, the R-CNN's own are
+    searched for. The bundled models are the default. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`.
+    """
+
+    def __init__(
+        self,
+        keywords: str | Iterable[str] = (),
+        *,
+        method: Literal["masks", "reader"] | None = None,
+        model: Location | None = None,
+        reader: Location | None = None,
+        lines: bool = False,
+        lm: Location | None = None,
+        order: int | None = None,
+        device: str | None = None,
+        changes: Mapping[str, Any] | None = None,
+    ) -> None:
+        require("torch", "spotter")
+        require("safetensors", "spotter")
+        from .devices import pick_device
+        from .modelfile import BUNDLED_RCNN, load_model
+
+        for_reader = bool(reader or lines or lm or order)
+        if method not in (None, "masks", "reader"):
+            raise InputError(f"method {method}: write masks or reader")
+        if method == "masks" and for_reader:
+            raise InputError("--reader, --lines, --lm and --order are the reader's: leave out --method masks")
+        if order and not lm:
+            raise InputError("--order needs --lm, the text that the n-grams are counted in")
+        self._model, self._device, self._changes = Path(model or BUNDLED_RCNN), pick_device(device), changes
+        self.keywords = gather_keywords([keywords] if isinstance(keywords, str) else keywords)
+        known = () if lines and self.keywords else load_model(self._model, "rcnn")[0].keywords
+        self.keywords = self.keywords or known
+        masked = [] if for_reader or method == "reader" else [word for word in self.keywords if word in known]
+        read = [word for word in self.keywords if word not in masked]
+        if method == "masks" and read:
+            raise InputError(f"{read[0]}: the R-CNN was not trained on this keyword; use --method reader")
+        self._finders: list[Finder] = []
+        if masked:
+            self._finders.append(self._searcher(masked))
+        if read:
+            self._finders.append(self._reader(read, reader, lines, lm, order))
+
+    def _searcher(self, keywords: Sequence[str]) -> Finder:
+        require("timm", "spotter")
+        from .rcnn.search import Searcher
+
+        searcher = Searcher.load(self._model, self._device, self._changes)
+        searcher.restrict(keywords)
+        return searcher
+
+    def _reader(
+        self, keywords: Sequence[str], reader: Location | None, lines: bool, lm: Location | None, order: int | None
+    ) -> Finder:
+        raise NotImplementedError
+
+    def search(self, *paths: Location) -> list[Found]:
+        """A result for each picture in these files and folders. An unreadable one raises `InputError`."""
+        results = []
+        for found in self.find(pictures_under(paths)):
+            if isinstance(found, InputError):
+                raise found
+            results.append(found)
+        return results
+
+    def find(self, paths: Sequence[Path], *, upright: bool = True) -> Iterator[Found | InputError]:
+        """As `Finder.find`: one result at a time, an error in the place of an unreadable picture."""
+        for parts in zip(*(finder.find(paths, upright=upright) for finder in self._finders), strict=True):
+            errors = [part for part in parts if isinstance(part, InputError)]
+            yield parts[0] if len(parts) == 1 else errors[0] if errors else self._joined(*parts)
+
+    def _joined(self, masked: Found, read: Found) -> Found:
+        scores = {**masked.scores, **read.scores}
+        hits = sorted(masked.hits + read.hits, key=lambda hit: -hit.score)
+        return Found(masked.path, {word: scores[word] for word in self.keywords}, tuple(hits), masked.lines)

@@ -1,0 +1,65 @@
+"""The region proposal network."""
+
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torchvision.models.detection.rpn import RPNHead
+
+from .boxes import decode, encode, match, pick, sample
+from .settings import RegionSettings
+from .truth import weighted_mean
+
+
+@lru_cache(maxsize=8)
+def _anchors(
+    settings: RegionSettings, shapes: tuple[tuple[int, ...], ...], stride: int, device: torch.device
+) -> Tensor:
+    """(N, 4), by level, row, column and ratio."""
+    root = torch.tensor(settings.ratios).sqrt()
+    unit = torch.stack([-1 / root, -root, 1 / root, root], 1) / 2
+    levels = []
+    for level, (size, shape) in enumerate(zip(settings.anchors, shapes, strict=True)):
+        y, x = torch.meshgrid(*((torch.arange(side) + 0.5) * (stride << level) for side in shape), indexing="ij")
+        levels.append((torch.stack([x, y, x, y], -1)[:, :, None] + unit * size).flatten(0, 2))
+    return torch.cat(levels).to(device)
+
+
+class Proposer(nn.Module):
+    def __init__(self, settings: RegionSettings, width: int, stride: int) -> None:
+        """`stride` is that of the pyramid's finest level."""
+        super().__init__()
+        self.settings, self.stride = settings, stride
+        self.head = RPNHead(width, len(settings.ratios))
+
+    def forward(self, levels: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
+        """Anchors (B, N, 4), their logits (B, N) and their deltas (B, N, 4)."""
+        if len(self.settings.anchors) > len(levels):
+            levels = [*levels, functional.max_pool2d(levels[-1], 1, 2)]
+        logits, deltas = (
+            torch.cat([level.permute(0, 2, 3, 1).flatten(1) for level in maps], 1).float() for maps in self.head(levels)
+        )
+        shapes = tuple(tuple(level.shape[2:]) for level in levels)
+        anchors = _anchors(self.settings, shapes, self.stride, logits.device)
+        return anchors.expand(len(logits), -1, -1), logits, deltas.unflatten(1, (-1, 4))
+
+
+def best_boxes(
+    anchors: Tensor, logits: Tensor, deltas: Tensor, count: int, height: int, width: int
+) -> tuple[Tensor, Tensor]:
+    """Boxes (B, count, 4) and their logits, best first."""
+    best, index = logits.detach().topk(min(count, logits.shape[1]))
+    return decode(pick(deltas.detach(), index), pick(anchors, index), height, width), best
+
+
+def proposal_loss(anchors: Tensor, logits: Tensor, deltas: Tensor, lines: Tensor, ignore: Tensor) -> Tensor:
+    """`lines` and `ignore` are boxes."""
+    nearest, positive, negative = match(anchors, lines, ignore, 0.3, 0.7, rescue=True)
+    index, positive, counted = sample(positive, negative, 256, 0.5)
+    wanted = encode(pick(lines, nearest.gather(1, index)), pick(anchors, index))
+    kind = functional.binary_cross_entropy_with_logits(logits.gather(1, index), positive.float(), reduction="none")
+    place = functional.smooth_l1_loss(
+        deltas.gather(1, index[..., None].expand(-1, -1, 4)), wanted, beta=1 / 9, reduction="none"
+    )
+    return weighted_mean(kind + place.sum(-1) * positive, counted)

@@ -1,0 +1,107 @@
+"""The R-CNN's presets. docs/spotter.md explains the keys; the defaults are those of the paper."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from synthtext_zh.errors import InputError
+from synthtext_zh.settings import Settings
+
+from ..preset import Preset
+
+Count = Annotated[int, Field(ge=1, le=100_000)]
+Weight = Annotated[float, Field(ge=0)]
+Side = Annotated[int, Field(ge=32, le=4096)]
+
+KEYWORD_SHRINK = 0.8  # of a keyword's width and height, so that neighbours do not touch
+LINE_INSET = 0.3  # a line's core lies this share of its thickness inside its polygon
+
+
+class RegionSettings(Settings):
+    """Proposals, boxes and the two mask branches."""
+
+    anchors: tuple[Count, ...] = (32, 64, 128, 256, 512)  # px; one for each level, and at most one more
+    ratios: tuple[Annotated[float, Field(gt=0)], ...] = Field((0.1, 0.2, 0.5, 1, 2, 5, 10), min_length=1)
+    box_width: Count = 1024
+    line_width: Count = 256
+    keyword_width: Count = 256
+    candidates: Count = 2000  # proposals an image before suppression; half as many are kept
+    boxes: int = Field(512, ge=4)  # RoIs an image that train the box head; at most a quarter are lines
+    masks: Count = 64  # of those lines, how many train the mask branches
+
+
+class NetworkSettings(Settings):
+    backbone: str = Field("resnet50.a1_in1k", pattern=r"^resnex?t\d")  # timm's name
+    stages: tuple[Annotated[int, Field(ge=1, le=4)], ...] = (1, 2, 3, 4)  # strides 4, 8, 16, 32
+    context: bool = False  # a small stage after the last, at twice its stride
+    width: Count = 256  # of the pyramid
+    heads: tuple[Literal["regions", "maps"], ...] = Field(("regions",), min_length=1)
+    regions: RegionSettings = RegionSettings()
+    map_width: int = Field(128, ge=4)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if 2 not in self.stages or self.stages != tuple(range(self.stages[0], self.stages[-1] + 1)):
+            raise ValueError("stages must follow one another and include 2")
+        if len(self.regions.anchors) - len(self.stages) - self.context not in (0, 1):
+            raise ValueError("regions.anchors needs one size for each level of the pyramid, and at most one more")
+        return self
+
+
+class LossSettings(Settings):
+    regions: Weight = 1
+    keywords: Weight = 2  # the per-pixel keyword map
+    characters: Weight = 0.5
+    hardest: Weight = 0.25  # each image's most keyword-like cells that hold no keyword
+    background: float = Field(1, gt=0)  # of a pixel that holds no keyword, in the keyword mask branch
+
+
+class SearchSettings(Settings):
+    sizes: tuple[Side, ...] = Field((800,), min_length=1)  # test scales, in px
+    side: Literal["short", "mean"] = "short"  # what a size measures; "mean" is the root of the area
+    zoom: float = Field(4, gt=0)  # the most that a picture is enlarged; beyond it all sizes shrink alike
+    lines: Literal["regions", "maps"] = "regions"
+    masks: Weight = 1  # this and the next two: the weight of each kind of evidence in a keyword's score
+    map: Weight = 0
+    look: Weight = 0
+    thickness: int = Field(26, ge=8, le=96)  # px, of a line in the second look
+    threshold: float = Field(0.3, gt=0, le=1)  # the least score of a hit that is reported
+
+
+class ModelSettings(Settings):
+    """What a model file's card holds."""
+
+    network: NetworkSettings = NetworkSettings()
+    search: SearchSettings = SearchSettings()
+
+    def searching(self, changes: Mapping[str, Any]) -> Self:
+        """With other values under keys such as `search.sizes`."""
+        changed = self.changed(changes)
+        if changed.network != self.network:
+            raise InputError("network: a trained model's cannot be changed; only the keys under search can")
+        return changed
+
+
+class GuidedSettings(Settings):
+    """The schedule when both --from and --real are given."""
+
+    steps: int = Field(1500, ge=1)
+    minutes: float = Field(0, ge=0)
+    learning_rate: float = Field(0.0005, gt=0)
+    decay_at: tuple[float, ...] = ()
+
+
+class RcnnPreset(Preset, ModelSettings):
+    keywords: str = "mtwi2018"  # the recipe whose keywords are learned, where the data names none
+    imagenet: str = "hub"  # or "none", or a file from `spotter backbone`
+    crop: Side | None = None  # train on squares of this side; if not given, on whole images
+    short_side: Side = 800  # of whole images
+    augment: bool = False
+    losses: LossSettings = LossSettings()
+    guided: GuidedSettings = GuidedSettings()
+
+    @classmethod
+    def load(cls, name: str | Path = "lite") -> Self:
+        return cls.read(name, Path(__file__).parent / "presets")

@@ -1,0 +1,94 @@
+"""The R-CNN as a task for the training loop."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from synthtext_zh import Recipe, Shards
+from synthtext_zh.errors import InputError
+from synthtext_zh.formats import read_labelled
+from synthtext_zh.glyphs import charset
+from synthtext_zh.storage import digest
+
+from ..drawing import drawn
+from ..feed import Batch
+from ..modelfile import Card, load_model
+from ..sources import blend, synthetic
+from ..training import Task
+from .batches import Batcher
+from .network import Trainee
+from .search import Searcher
+from .settings import ModelSettings, RcnnPreset
+from .weights import load_earlier, load_imagenet
+
+
+@dataclass(frozen=True)
+class Data:
+    """What to train on; with neither shards nor recipes, the preset's recipes."""
+
+    shards: Sequence[Path] = ()
+    recipes: Sequence[str | Path] = ()
+    real: Path | None = None
+    mix: tuple[int, int] = (2, 1)
+    keywords: Sequence[str] = ()
+
+
+def preset_for(name: str | Path, start: Path | None, guided: bool) -> RcnnPreset:
+    """The preset, with the network of the model to start from, and its guided schedule if that applies."""
+    preset = RcnnPreset.load(name)
+    if not start:
+        return preset
+    preset = preset.changed({"network": load_model(start, "rcnn")[0].settings["network"]})
+    return preset.changed(preset.guided.model_dump()) if guided else preset
+
+
+def rcnn_task(preset: RcnnPreset, data: Data, start: Path | None = None, seed: int = 0) -> Task:
+    earlier = load_model(start, "rcnn") if start else None
+    sets = [Shards(folder) for folder in data.shards]
+    recipes = preset.load_recipes(data.recipes) if data.recipes or not sets else []
+    # The first of these that names any keywords decides.
+    named = [
+        data.keywords,
+        earlier[0].keywords if earlier else (),
+        *(each.keywords for each in sets),
+        *(recipe.keywords.words for recipe in recipes),
+    ]
+    keywords = tuple(next(filter(None, named), None) or Recipe.load(preset.keywords).keywords.words)
+    if not keywords:
+        raise InputError("no keywords to learn: give --keywords FILE")
+    for each in sets:
+        if missing := [word for word in keywords if word not in each.keywords]:
+            raise InputError(f"{each.path}: {missing[0]} is not labelled here; render with the same --keywords")
+    recipes = [recipe.changed({"keywords.words": keywords}) for recipe in recipes]
+    real = read_labelled(data.real) if data.real else []
+    if any(picture.polygons is None for picture in real):
+        raise InputError(f"{data.real}: has no line boxes, which are what real images teach this model")
+    source = blend(synthetic(data.shards, recipes, seed), real, data.mix, seed)
+
+    settings = ModelSettings(network=preset.network, search=preset.search).model_dump(mode="json")
+    torch.manual_seed(seed)
+    if start and earlier:
+        card = earlier[0].model_copy(update={"settings": settings, "keywords": keywords})
+        model = Trainee(preset, len(keywords), len(card.alphabet))
+        load_earlier(model, keywords, *earlier, start)
+    else:
+        characters = charset("gb2312-1") + charset("ascii") + "".join(keywords)
+        alphabet = "".join(dict.fromkeys(characters.replace(" ", ""))) if "maps" in preset.network.heads else ""
+        card = Card(kind="rcnn", settings=settings, keywords=keywords, alphabet=alphabet)
+        model = Trainee(preset, len(keywords), len(alphabet))
+        load_imagenet(model, preset.network, preset.imagenet)
+
+    def picture(network: Trainee, batch: Batch) -> np.ndarray:
+        searcher = Searcher(network, keywords, preset.search)
+        tiles = []
+        for image in batch["images"][:2].cpu().numpy():
+            _, hits, lines = searcher.search(image)
+            tiles.append(drawn(image, [hit for hit in hits if hit.score >= preset.search.threshold], lines))
+        return np.hstack(tiles)
+
+    names = [*(each.manifest.run for each in sets), *map(repr, recipes), *(picture.path.name for picture in real)]
+    batcher = Batcher(preset, keywords, card.alphabet)
+    return Task(model, card, source, batcher, picture, bool(preset.crop), digest(*names, repr(data.mix)))
