@@ -1,6 +1,7 @@
 """What colour and texture say about a photograph: where it is even, and where it shows sky."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -29,6 +30,7 @@ class Appearance:
         edge = np.sqrt(slopes @ np.array([1, 0.6, 0.6], np.float32))
         return cls(lab, edge, np.sqrt(np.maximum(power - lab[..., 0] ** 2, 0)))
 
+    @cached_property
     def even(self) -> np.ndarray:
         """Boolean map of the stretches that can take bare text: plain, or with a fine texture such as brick."""
         plain = (self.edge < 2.0) & (self.grain < 6)
@@ -74,11 +76,11 @@ class Appearance:
             if (piece & sky).any() and not piece[-len(piece) // 4 :].any():
                 sky = sky | piece
         known = self.lab[sky][:: 1 + sky.sum() // 60]
-        for piece in pieces(coloured & smooth & ~sky, 12)[:40]:
+        for piece in pieces(coloured & smooth & ~sky, 12, 40):
             distance = np.linalg.norm(known - self.lab[piece].mean(axis=0), axis=1).min()
             if distance < 4 and (piece & above).sum() > 0.9 * piece.sum():
                 sky = sky | piece
-        for piece in pieces(~sky, 1)[1:60]:
+        for piece in pieces(~sky, 1, 60)[1:]:
             if piece.sum() < 0.004 * sky.size or (coloured[piece].mean() > 0.8 and not piece[-1].any()):
                 sky = sky | piece
         return sky

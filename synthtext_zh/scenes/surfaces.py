@@ -98,11 +98,25 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
 
 
-def pieces(mask: np.ndarray, smallest: float) -> list[np.ndarray]:
+def pieces(mask: np.ndarray, smallest: float, most: int = 255) -> list[np.ndarray]:
     """The connected parts of a boolean map that have at least `smallest` cells, largest first."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
     areas = stats[1:, cv2.CC_STAT_AREA]
-    return [labels == 1 + i for i in np.argsort(-areas, kind="stable") if areas[i] >= smallest]
+    return [labels == 1 + i for i in np.argsort(-areas, kind="stable")[:most] if areas[i] >= smallest]
+
+
+def absorb(labels: np.ndarray, share: float) -> np.ndarray:
+    """A map of labels, in which each piece under this share of the map has gone to its nearest larger neighbours."""
+    large = np.zeros(labels.shape, bool)
+    for label in np.unique(labels):
+        for piece in pieces(_opened(labels == label), share * labels.size):
+            large |= piece
+    if not large.any():
+        return labels
+    _, nearest = cv2.distanceTransformWithLabels(
+        (~large).astype(np.uint8), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return labels[large][nearest - 1]
 
 
 def assemble(
@@ -124,7 +138,7 @@ def assemble(
             regions[piece] = len(planes)
     inside = cv2.morphologyEx(regions, cv2.MORPH_GRADIENT, None) == 0
     patches = np.zeros_like(regions)
-    for number, piece in enumerate(pieces(_opened(even & inside & (regions > 0)), _SMALLEST_PATCH)[:255], 1):
+    for number, piece in enumerate(pieces(_opened(even & inside & (regions > 0)), _SMALLEST_PATCH), 1):
         patches[piece] = number
     nearness = None
     if inverse is not None:

@@ -1,0 +1,64 @@
+"""Backgrounds with their surfaces drawn on: a grid in perspective on each, bright where bare text may go."""
+
+import colorsys
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from ..geometry import project, scale_shift
+from ..scenes.surfaces import Surfaces
+
+TILE = (480, 360)
+_SQUARE = 20  # pixels a side of one square, in the middle of its surface
+_GAP = 4
+
+
+def draw_surfaces(image: np.ndarray, surfaces: Surfaces) -> np.ndarray:
+    """A copy of a uint8 RGB background that fits in a tile. Where nothing may go is darkened."""
+    scale = min(TILE[0] / image.shape[1], TILE[1] / image.shape[0])
+    size = max(1, round(image.shape[1] * scale)), max(1, round(image.shape[0] * scale))
+    picture = cv2.resize(image, size, interpolation=cv2.INTER_AREA).astype(np.float32)
+    regions, patches = (
+        cv2.resize(cells, size, interpolation=cv2.INTER_NEAREST_EXACT) for cells in (surfaces.regions, surfaces.patches)
+    )
+    picture[regions == 0] *= 0.25
+    for label, plane in enumerate(surfaces.planes, 1):
+        if (inside := regions == label).any():
+            lines = _grid(scale_shift(*size) @ plane, inside)[inside] / 255
+            bare = patches[inside] > 0
+            opacity = np.maximum(lines * np.where(bare, 1, 0.55), 0.25 * bare)[:, None]
+            colour = 255 * np.array(colorsys.hsv_to_rgb(0.618 * label % 1, 0.85, 1))
+            picture[inside] += opacity * (colour - picture[inside])
+    return picture.astype(np.uint8)
+
+
+def tiled(tiles: Sequence[np.ndarray], columns: int = 4) -> np.ndarray:
+    """Pictures of at most the size of a tile, in rows."""
+    columns = min(columns, len(tiles))
+    width, height = TILE[0] + _GAP, TILE[1] + _GAP
+    sheet = np.full((-(-len(tiles) // columns) * height, columns * width, 3), 32, np.uint8)
+    for i, tile in enumerate(tiles):
+        top = i // columns * height + (height - tile.shape[0]) // 2
+        left = i % columns * width + (width - tile.shape[1]) // 2
+        sheet[top : top + tile.shape[0], left : left + tile.shape[1]] = tile
+    return sheet
+
+
+def _grid(plane: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """uint8 lines of a square grid on the plane, over the part of the picture that is `inside`."""
+    pixels = np.argwhere(inside)[:, ::-1].astype(np.float32)
+    flat = project(np.linalg.inv(plane), pixels[:: 1 + len(pixels) // 4000])
+    middle = np.median(flat, axis=0)
+    depth = plane[2] @ (*middle, 1)
+    step = _SQUARE / np.sqrt(abs(np.linalg.det(plane) / depth**3))
+    low, high = (np.clip((end - middle) / step, -60, 60) for end in (flat.min(axis=0) - step, flat.max(axis=0) + step))
+    x, y = (middle[i] + step * np.arange(np.floor(low[i]), np.ceil(high[i]) + 1) for i in (0, 1))
+    knots = np.dstack(np.meshgrid(x, y))
+    ahead = knots @ plane[2, :2] + plane[2, 2] > 0.05 * depth
+    points = (16 * project(plane, knots).clip(-1e5, 1e5)).astype(np.int32)
+    strands = [
+        row[seen] for row, seen in (*zip(points, ahead, strict=True), *zip(points.swapaxes(0, 1), ahead.T, strict=True))
+    ]
+    lines = np.zeros(inside.shape, np.uint8)
+    return cv2.polylines(lines, [strand[[0, -1]] for strand in strands if len(strand)], False, 255, 1, cv2.LINE_AA, 4)
