@@ -1,0 +1,102 @@
+"""How a line's glyphs are shaped: their faces, weight, width, slant and spacing."""
+
+from functools import cache
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from ..glyphs import Face, FontSet
+from ..recipe import Recipe
+
+EM = 64  # pixels per em at which glyphs are rasterised; large text takes twice that
+WOBBLE = 0.035  # the furthest that the elastic change moves ink, in em
+
+
+class Lettering(NamedTuple):
+    face: Face
+    latin: Face  # draws the ASCII characters that it can
+    weight: tuple[int, int] = (0, 0)  # added to the width of stems and of horizontals, in 1/EM
+    width: float = 1.0
+    slant: float = 0.0  # x moves right by this for each unit upwards
+    spacing: float = 0.0  # em between characters
+    rounded: bool = False
+    elastic: int = 0  # the seed of the change; 0 for none
+    rim: float = 0.0  # width of the outline in em
+
+
+class Typecase:
+    """Chooses faces by their weights, among those that can draw the text."""
+
+    def __init__(self, fonts: FontSet, recipe: Recipe) -> None:
+        self._faces = fonts.faces
+        self._weights = list(accumulate(face.weight for face in fonts.faces))
+        self._latin = [face for face in fonts.faces if not face.chinese]
+        self._shares = recipe.lettering
+        self._spaced = recipe.layout.spaced
+
+    def face(self, rng: Random, text: str) -> Face:
+        """A face that covers `text`, or else one of those that cover most of it."""
+        chars = set(text)
+        for face in rng.choices(self._faces, cum_weights=self._weights, k=4):
+            if chars <= face.chars:
+                return face
+        covered = [len(chars & face.chars) for face in self._faces]
+        most = max(covered)
+        best = [face for face, count in zip(self._faces, covered, strict=True) if count == most]
+        return rng.choices(best, [face.weight for face in best])[0]
+
+    def faces_of(self, text: str, lettering: Lettering) -> list[Face]:
+        """The face that draws each character."""
+        face, latin = lettering.face, lettering.latin
+        return [
+            latin if char < "\x80" and char in latin.chars else face if char in face.chars else self._fallback(char)
+            for char in text
+        ]
+
+    def _fallback(self, char: str) -> Face:
+        return max((face for face in self._faces if char in face.chars), key=lambda face: face.weight)
+
+    def lettering(self, rng: Random, text: str, height: float, vertical: bool, like: Face | None) -> Lettering:
+        """A lettering for text about `height` pixels high, in the face `like` if that covers it."""
+        shares, chance = self._shares, rng.random
+        face = like if like and like.chars.issuperset(text) else self.face(rng, text)
+        latin = rng.choice(self._latin) if self._latin and face.chinese and chance() < 0.15 else face
+        weight = (0, 0)
+        if chance() < shares.weight and latin is face and face.chars.issuperset(text):
+            weight = _weight(rng, face, text, height)
+        width = rng.triangular(0.72, 1.3, 0.95) if chance() < shares.width else 1.0
+        spacing = rng.triangular(-0.06, 0.14, 0)
+        if chance() < self._spaced:
+            spacing = 0.15 + min(1.1, 7 / len(text)) * chance() ** 2
+        return Lettering(
+            face,
+            latin,
+            weight,
+            width,
+            slant=rng.uniform(0.1, 0.3) if chance() < shares.slant and not vertical else 0.0,
+            spacing=(max(spacing, 0) * 0.4 if text.isascii() else spacing) + max(*weight, 0) / EM * 0.6,
+            rounded=chance() < shares.rounded and min(_strokes(face)) + min(weight) >= 4,
+            elastic=rng.getrandbits(31) if chance() < shares.elastic and height >= 14 else 0,
+        )
+
+
+def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int]:
+    """A change of weight that neither wipes out a thin stroke nor fills the gaps between thick ones."""
+    stem, horizontal = _strokes(face)
+    thinnest = max(2.4, 55 / height)
+    # Only hanzi have all their thin strokes lying flat; in other characters a hairline may run any way.
+    lightest_x = min(0, thinnest - (stem if min(text) >= "\u3400" and max(text) < "\ua000" else min(stem, horizontal)))
+    lightest_y = min(0, thinnest - horizontal)
+    amount = rng.uniform(max(lightest_x, -0.55 * stem), max(1.0, min(3.4, 10.5 - stem)))
+    contrast = rng.uniform(0, 3) if rng.random() < 0.25 else 0  # thick stems and thin horizontals, as in Song faces
+    return max(round(amount), int(lightest_x)), max(round(amount - contrast), int(lightest_y))
+
+
+@cache
+def _strokes(face: Face) -> tuple[float, float]:
+    """The thickness of the face's stems and horizontals in 1/EM, measured across three of each."""
+    for stems, horizontals in ("川三", "mE"):
+        if {stems, horizontals} <= face.chars:
+            upright, flat = face.glyph(stems, EM).ink, face.glyph(horizontals, EM).ink
+            return float(upright[len(upright) // 2].sum()) / 765, float(flat[:, flat.shape[1] // 2].sum()) / 765
+    return 0.0, 0.0

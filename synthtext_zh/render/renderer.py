@@ -1,0 +1,124 @@
+"""The renderer: sample `i` is a pure function of the recipe, the assets, the seed and `i`."""
+
+import math
+from collections import Counter
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from ..errors import InputError
+from ..glyphs import FontSet
+from ..labels import Sample
+from ..recipe import Recipe
+from ..scenes import Backgrounds
+from ..scenes.scene import Scene
+from ..text import Phrases
+from .camera import Shot, darken, develop, draw_shot
+from .flat import advert_scene, crop_scene, fit_crop
+from .lettering import Typecase
+from .occlusion import draw_pole
+from .paint import paint
+from .palette import Palette
+from .plan import Plan, keyword_labels, line_labels
+from .planner import Planner
+from .signs import Block, Sign, SignWriter
+from .style import Stylist, choose_finish
+
+ATTEMPTS = 40
+
+
+class Renderer:
+    def __init__(self, recipe: Recipe, seed: int = 0) -> None:
+        self.recipe, self.seed = recipe, seed
+        self._fonts = FontSet.load(recipe.fonts, recipe.glyphs)
+        self._phrases = Phrases(recipe, self._fonts.chars)
+        self._palette = Palette.load(recipe.palette)
+        self._backgrounds = Backgrounds(recipe.backgrounds, recipe.scene, seed)
+        self._writer = SignWriter(recipe, self._phrases, Typecase(self._fonts, recipe))
+        self.problems = self._fonts.problems
+        self.images_for_coverage = self._phrases.images_for_coverage
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Renderer, (self.recipe, self.seed)
+
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        """A digest of the content of each kind of asset."""
+        return {
+            "fonts": self._fonts.fingerprint,
+            "text": self._phrases.fingerprint,
+            "palette": self._palette.fingerprint,
+            "backgrounds": self._backgrounds.fingerprint,
+        }
+
+    def render(self, index: int) -> Sample:
+        rng, skipped = Random(f"{self.seed}/{index}"), Counter[str]()
+        scene, shot, plan = self.plan(int(index), rng, skipped)
+        size = (scene.image.shape[1], scene.image.shape[0])
+        lines, keywords = line_labels(plan.lines), keyword_labels(plan.lines, self._phrases.keywords_in)
+        if rng.random() < self.recipe.camera.occlusion and (pole := draw_pole(rng, lines, size)):
+            plan.poles.append(pole)
+        paint(scene.image, plan)
+        jpeg = develop(scene.image, shot, rng, plan, scene.nearness)
+        return Sample(jpeg, size, lines, keywords, scene.ignore, scene.name, dict(skipped))
+
+    def plan(self, index: int, rng: Random, skipped: Counter[str]) -> tuple[Scene, Shot, Plan]:
+        """A scene with at least one line planned in it, and with every line that `coverage` asks of this sample."""
+        planning = self._plan_crop if self.recipe.scene.kind == "line" else self._plan_scene
+        for attempt in range(ATTEMPTS):
+            if planned := planning(index, attempt, rng, skipped):
+                return planned
+            skipped["scene with no room for its lines"] += 1
+        cure = "lower coverage.per_image" if self._phrases.required(index) else "lower layout.min_height"
+        raise InputError(
+            f"no room for legible text in {ATTEMPTS} tries at sample {index}: "
+            f"use other backgrounds or a larger size, or {cure}"
+        )
+
+    def _plan_scene(self, index: int, attempt: int, rng: Random, skipped: Counter) -> tuple[Scene, Shot, Plan] | None:
+        recipe, writer = self.recipe, self._writer
+        if recipe.scene.kind == "advert":
+            scene = advert_scene(rng, self._backgrounds, self._palette, recipe.size, recipe.scene.vary, skipped)
+        else:
+            which = index if attempt == 0 else rng.getrandbits(24)
+            scene = self._backgrounds.view(which, rng, recipe.size, skipped)
+        shot = draw_shot(rng, recipe.camera, scene.nearness is not None)
+        planner, least = self._planner(rng, scene, shot), shot.least_height(recipe.layout.min_height)
+        for text in self._phrases.required(index):
+            height = least * rng.uniform(1.3, 3)
+            finish = choose_finish(rng, recipe.paint, height, False, shot.night)
+            if not planner.add(Sign([writer.row(rng, text, writer.direction(rng), height, finish)]), Counter()):
+                return None
+        for sign in writer.signs(rng, least, shot.night, skipped):
+            planner.add(sign, skipped)
+        return (scene, shot, planner.plan) if planner.plan.lines else None
+
+    def _plan_crop(self, index: int, attempt: int, rng: Random, skipped: Counter) -> tuple[Scene, Shot, Plan] | None:
+        recipe, writer = self.recipe, self._writer
+        longest, side = recipe.size
+        direction, watermark = writer.direction(rng), rng.random() < recipe.layout.watermarks
+        text = "".join(self._phrases.required(index)) or writer.text(
+            rng, direction, watermark, rng.random() < 0.5, longest // side, skipped
+        )
+        height = 0.8 * side
+        shot = draw_shot(rng, recipe.camera, False, max(1, 0.6 * height / recipe.layout.min_height))
+        # Blur leaves the text as little detail as smaller text has, so it gets only the effects that such text gets.
+        detail = height * recipe.layout.min_height / shot.least_height(recipe.layout.min_height)
+        row = writer.row(
+            rng, text, direction, height, choose_finish(rng, recipe.paint, 1.3 * detail, watermark, shot.night)
+        )
+        size, to_image = fit_crop(rng, row.line.extent, side, row.line.vertical)
+        scene = crop_scene(rng, self._backgrounds, self._palette, size, skipped)
+        if scene is None:
+            return None
+        planner, block = self._planner(rng, scene, shot), Block(*row.line.extent, [(0, 0, 1)])
+        return (scene, shot, planner.plan) if planner.put([row], block, to_image, None) else None
+
+    def _planner(self, rng: Random, scene: Scene, shot: Shot) -> Planner:
+        recipe = self.recipe
+        if shot.night:
+            darken(scene.image, rng)
+        angle = rng.gauss(math.pi / 2, 0.9)
+        contrast = shot.least_contrast(recipe.paint.contrast)
+        stylist = Stylist(rng, recipe.paint, self._palette, contrast, (math.cos(angle), math.sin(angle)))
+        return Planner(recipe, scene, stylist, shot.least_height(recipe.layout.min_height), shot.night)

@@ -1,0 +1,199 @@
+"""Colours and effects for a line, chosen so that every character stands out from what lies under it."""
+
+from random import Random
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+
+from ..recipe import PaintSettings
+from .palette import Palette
+from .plan import Colour, Layer, luminance, mix
+
+BLACK, WHITE = (0.0, 0.0, 0.0), (255.0, 255.0, 255.0)
+CLUTTER_WEIGHT = 1.3  # grey levels of contrast that each level of clutter calls for
+
+Kind = Literal["flat", "outline", "hollow", "extruded", "lit", "embossed"]
+
+
+class Finish(NamedTuple):
+    """The kind of letters. It is chosen before the line is set, because an outline takes room."""
+
+    kind: Kind = "flat"
+    rim: float = 0.0  # em
+    watermark: bool = False
+
+
+class Ground(NamedTuple):
+    """What lies under a line."""
+
+    colour: Colour
+    darkest: float  # grey level under its darkest character
+    lightest: float
+    clutter: float  # mean grey step between places a stroke or so apart
+
+    @classmethod
+    def plain(cls, colour: Colour) -> "Ground":
+        return cls(colour, luminance(colour), luminance(colour), 0)
+
+    @classmethod
+    def seen(cls, patch: np.ndarray) -> "Ground":
+        """From uint8 (8, 8 * n, 3) samples of a line that is n characters long."""
+        grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
+        cells = cv2.resize(grey, (grey.shape[1] // 4, 2), interpolation=cv2.INTER_AREA)
+        steps = cv2.norm(grey[1:, 1:], grey[:-1, :-1], cv2.NORM_L1)
+        return cls(cv2.mean(patch)[:3], *cv2.minMaxLoc(cells)[:2], steps / grey[1:, 1:].size)
+
+    def contrast(self, colour: Colour) -> float:
+        grey = luminance(colour)
+        return max(self.darkest - grey, grey - self.lightest)
+
+
+def choose_finish(rng: Random, paint: PaintSettings, height: float, watermark: bool, night: bool) -> Finish:
+    """Effects that need room between the strokes are kept for text that is large enough."""
+    chance = rng.random
+    if height >= 20:
+        boost = 2.5 if watermark else 1
+        if height >= 28 and chance() < paint.hollow * boost:
+            return Finish("hollow", max(rng.uniform(0.02, 0.045), 1.2 / height), watermark)
+        if height >= 26 and chance() < paint.embossed * boost * 2:
+            return Finish("embossed", 0, watermark)
+        if not watermark and chance() < (0.7 if night else paint.lit):
+            return Finish("lit")
+        if chance() < paint.outline * boost:
+            return Finish("outline", max(rng.uniform(0.025, 0.09), 1.1 / height), watermark)
+        if height >= 30 and not watermark and chance() < paint.extruded:
+            return Finish("extruded")
+    return Finish(watermark=watermark)
+
+
+class Stylist(NamedTuple):
+    """One sample's choices of paint."""
+
+    rng: Random
+    paint: PaintSettings
+    palette: Palette
+    contrast: float  # grey levels needed before the camera, so that the recipe's are left after it
+    light: tuple[float, float]  # the way that shadows fall, of length 1
+
+    def layers(
+        self, finish: Finish, ground: Ground, height: float, wish: Colour | None, on_board: bool
+    ) -> tuple[Layer, ...] | None:
+        """The coats of a line, or None if nothing would stand out on this ground. `wish` is tried first."""
+        rng, paint, kind = self.rng, self.paint, finish.kind
+        # Small text is thinned by every blur that follows, so it starts with more.
+        need = self.contrast * (1 + max(0, 20 - height) / 12) * (0.7 if finish.watermark else 1)
+        need += CLUTTER_WEIGHT * ground.clutter
+        if kind == "embossed":
+            return self._embossed(ground, height, need, finish.watermark)
+        if finish.watermark:
+            wish = rng.choice([WHITE, WHITE, WHITE, BLACK, (110, 110, 110), None])
+        elif kind == "lit":
+            wish = mix(self._vivid(), WHITE, rng.uniform(0.3, 1))
+        colour = self._colour(ground, need * (1.4 if kind == "hollow" else 1), wish)
+        if colour is None:
+            return self._edged(need, finish.watermark) if kind == "outline" else None
+
+        opacity = 1.0
+        if finish.watermark or rng.random() < paint.translucent:
+            faintest = min(1.0, need * (1.4 if kind == "hollow" else 1) / ground.contrast(colour))
+            opacity = faintest + (1 - faintest) * rng.random() ** (3 if finish.watermark else 0.7)
+        if kind == "hollow":
+            return (Layer(colour, opacity, rim=True, around=True),)
+        face = Layer(colour, opacity, accent=self._colour(ground, need / opacity, self._vivid(), tries=0))
+        if kind == "lit":
+            glow = mix(colour, self._vivid(), rng.random())
+            return Layer(glow, rng.uniform(0.3, 0.7), blur=max(2, round(height * rng.uniform(0.05, 0.13)))), face
+        if not on_board and kind == "flat" and height < 60 and rng.random() < paint.poisson:
+            return (face._replace(poisson=True),)
+        if rng.random() < paint.gradient:
+            face = face._replace(fade_to=self._colour(ground, need / opacity, self._vivid(), tries=0, like=colour))
+        elif rng.random() < paint.shading and not on_board:
+            face = face._replace(shading=rng.uniform(0.2, 0.7))
+        return *self._under(face, kind, ground, height), face
+
+    def board_colours(self) -> tuple[Colour, Colour]:
+        """A board's colour and its text's. Real text is mostly coloured on pale, and boards are the other way round."""
+        text, ground, _ = self.palette.pick(self.rng)
+        return (ground, text) if self.rng.random() < 0.45 else (self._vivid(), ground)
+
+    def softness(self, spare: float, finish: Finish) -> float:
+        """A blur of one line alone, for text that is `spare` times as high as the least legible."""
+        if self.rng.random() >= self.paint.soft or finish.kind in ("hollow", "embossed"):
+            return 0.0
+        return min(2.5, 0.45 * spare) * self.rng.uniform(0.6, 1)
+
+    def _under(self, face: Layer, kind: Kind, ground: Ground, height: float) -> list[Layer]:
+        """The shadow, sides and outline that lie under the face of the letters."""
+        rng, layers, clear = self.rng, [], face.opacity < 1
+        grey = luminance(face.colour)
+        if height >= 16 and rng.random() < self.paint.shadow * (2 if kind == "extruded" or clear else 1):
+            dark = grey < ground.darkest  # a hard shadow of dark letters would read as more strokes
+            shift = self.cast(height * rng.uniform(0.02, 0.07))
+            blur = round(height * rng.uniform(0.03 * dark, 0.06))
+            strength = rng.uniform(0.15, 0.3) if dark else rng.uniform(0.3, 0.8)
+            layers.append(Layer(BLACK, strength * face.opacity, kind == "outline", shift, blur=blur, around=clear))
+        if kind == "extruded":
+            side = (
+                mix(face.colour, BLACK, rng.uniform(0.4, 0.8)) if grey > 110 else mix(face.colour, ground.colour, 0.6)
+            )
+            layers.append(Layer(side, shift=self.cast(height * rng.uniform(0.03, 0.09)), swept=True))
+        if kind == "outline":
+            rim: Colour | None = self.palette.pick(rng, ground.colour).outline or self._vivid()
+            if rim is None or abs(luminance(rim) - grey) < 80:
+                rim = BLACK if grey > 127 else WHITE
+            layers.append(Layer(rim, face.opacity, rim=True, around=clear))
+        return layers
+
+    def _colour(
+        self, ground: Ground, need: float, wish: Colour | None, tries: int = 3, like: Colour | None = None
+    ) -> Colour | None:
+        """The wish, or a palette colour, or else the last of them taken far enough towards black or white.
+
+        With `like`, the result is lighter or darker than the ground as that colour is.
+        """
+        colour = wish or self.palette.pick(self.rng, ground.colour).text
+        for _ in range(tries):
+            if ground.contrast(colour) >= need:
+                return colour
+            colour = self.palette.pick(self.rng, ground.colour).text
+        grey = luminance(colour)
+        if luminance(like) > ground.lightest if like else 255 - ground.lightest > ground.darkest:
+            goal = ground.lightest + need
+            return None if goal > 255 else colour if grey >= goal else mix(colour, WHITE, (goal - grey) / (255 - grey))
+        goal = ground.darkest - need
+        return None if goal < 0 else colour if grey <= goal else mix(colour, BLACK, 1 - goal / grey)
+
+    def _edged(self, need: float, watermark: bool) -> tuple[Layer, ...] | None:
+        """Light letters in a dark outline, or the reverse: they carry their own contrast over any ground."""
+        light, dark = (
+            mix(self._vivid(), WHITE, self.rng.uniform(0.7, 1)),
+            mix(self._vivid(), BLACK, self.rng.uniform(0.6, 1)),
+        )
+        faintest = 1.3 * need / (luminance(light) - luminance(dark))
+        if faintest > 1:
+            return None
+        opacity = faintest + (1 - faintest) * self.rng.random() ** 2 if watermark else 1
+        fill, rim = (light, dark) if self.rng.random() < 0.65 else (dark, light)
+        return Layer(rim, opacity, rim=True, around=opacity < 1), Layer(fill, opacity)
+
+    def _embossed(self, ground: Ground, height: float, need: float, watermark: bool) -> tuple[Layer, ...] | None:
+        """Letters of about the ground's own colour, seen by their lit and their shaded edges."""
+        strength = need / 90 * self.rng.uniform(1, 1.4 if watermark else 2)
+        if strength > 1:
+            return None
+        dx, dy = self.cast(max(1.4, height * self.rng.uniform(0.02, 0.04)))
+        return (
+            Layer(BLACK, strength, shift=(dx or 1, dy or 1), around=True),
+            Layer(WHITE, strength, shift=(-dx or -1, -dy or -1), around=True),
+            Layer(WHITE if ground.lightest < 170 else BLACK, strength * self.rng.uniform(0.15, 0.35)),
+        )
+
+    def _vivid(self) -> Colour:
+        """The most colourful of a few text colours."""
+        return max((self.palette.pick(self.rng).text for _ in range(2)), key=lambda rgb: max(rgb) - min(rgb))
+
+    def cast(self, distance: float) -> tuple[int, int]:
+        """The whole pixels by which a shadow of this length falls."""
+        distance = max(distance, 1.0)
+        return round(self.light[0] * distance), round(self.light[1] * distance)
