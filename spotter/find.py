@@ -5,11 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from synthtext_zh.errors import InputError, require
+from synthtext_zh.errors import InputError
 from synthtext_zh.pictures import SUFFIXES
 from synthtext_zh.storage import files_under
 
 from .keywords import gather_keywords
+from .options import require_extra
 from .results import Finder, Found
 
 Location = str | PathLike[str]
@@ -45,10 +46,8 @@ class Spotter:
         device: str | None = None,
         changes: Mapping[str, Any] | None = None,
     ) -> None:
-        require("torch", "spotter")
-        require("safetensors", "spotter")
-        from .devices import pick_device
-        from .modelfile import BUNDLED_RCNN, load_model
+        require_extra()
+        from .card import BUNDLED_RCNN, read_card
 
         for_reader = bool(reader or lines or lm or order)
         if method not in (None, "masks", "reader"):
@@ -57,9 +56,9 @@ class Spotter:
             raise InputError("--reader, --lines, --lm and --order are the reader's: leave out --method masks")
         if order and not lm:
             raise InputError("--order needs --lm, the text that the n-grams are counted in")
-        self._model, self._device, self._changes = Path(model or BUNDLED_RCNN), pick_device(device), changes
+        rcnn = Path(model or BUNDLED_RCNN)
         self.keywords = gather_keywords([keywords] if isinstance(keywords, str) else keywords)
-        known = () if lines and self.keywords else load_model(self._model, "rcnn")[0].keywords
+        known = () if lines and self.keywords else read_card(rcnn, "rcnn").keywords
         self.keywords = self.keywords or known
         masked = [] if for_reader or method == "reader" else [word for word in self.keywords if word in known]
         read = [word for word in self.keywords if word not in masked]
@@ -67,22 +66,21 @@ class Spotter:
             raise InputError(f"{read[0]}: the R-CNN was not trained on this keyword; use --method reader")
         self._finders: list[Finder] = []
         if masked:
-            self._finders.append(self._searcher(masked))
+            from .devices import pick_device
+            from .rcnn.search import Searcher
+
+            searcher = Searcher.load(rcnn, pick_device(device), changes)
+            searcher.restrict(masked)
+            self._finders.append(searcher)
+        elif changes:
+            raise InputError("--set changes the R-CNN's keyword search, and these keywords go to the reader")
         if read:
-            self._finders.append(self._reader(read, reader, lines, lm, order))
+            from .reader.finder import ReaderFinder
 
-    def _searcher(self, keywords: Sequence[str]) -> Finder:
-        require("timm", "spotter")
-        from .rcnn.search import Searcher
-
-        searcher = Searcher.load(self._model, self._device, self._changes)
-        searcher.restrict(keywords)
-        return searcher
-
-    def _reader(
-        self, keywords: Sequence[str], reader: Location | None, lines: bool, lm: Location | None, order: int | None
-    ) -> Finder:
-        raise NotImplementedError
+            reader, lm = (Path(path) if path else None for path in (reader, lm))
+            self._finders.append(
+                ReaderFinder(read, reader=reader, detector=rcnn, lines=lines, lm=lm, order=order or 2, device=device)
+            )
 
     def search(self, *paths: Location) -> list[Found]:
         """A result for each picture in these files and folders. An unreadable one raises `InputError`."""
@@ -97,7 +95,8 @@ class Spotter:
         """As `Finder.find`: one result at a time, an error in the place of an unreadable picture."""
         for parts in zip(*(finder.find(paths, upright=upright) for finder in self._finders), strict=True):
             errors = [part for part in parts if isinstance(part, InputError)]
-            yield parts[0] if len(parts) == 1 else errors[0] if errors else self._joined(*parts)
+            results = [part for part in parts if isinstance(part, Found)]
+            yield errors[0] if errors else self._joined(*results) if len(results) > 1 else results[0]
 
     def _joined(self, masked: Found, read: Found) -> Found:
         scores = {**masked.scores, **read.scores}

@@ -1,35 +1,17 @@
-"""Model files: safetensors whose metadata holds a card that says what the weights are."""
+"""Model files and checkpoints: safetensors, with a format version and a card in their metadata."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
 
 import safetensors.torch
 import torch
-from pydantic import BaseModel, ConfigDict, ValidationError
-from safetensors import SafetensorError, safe_open
 
 from synthtext_zh.errors import InputError
 from synthtext_zh.storage import atomic
 
-FORMAT = 1
-BUNDLED = Path(__file__).parent / "weights"
-BUNDLED_RCNN = BUNDLED / "keywords.safetensors"
+from .card import FORMAT, Card, model_file, read_card, read_notes
+
 Weights = dict[str, torch.Tensor]
-_KINDS = {"rcnn": "a keyword R-CNN (--model)", "reader": "a line reader (--reader)"}
-
-
-class Card(BaseModel):
-    """All that is needed, besides the weights, to rebuild a model. It holds no paths."""
-
-    model_config = ConfigDict(frozen=True)
-
-    kind: Literal["rcnn", "reader"]
-    settings: dict[str, Any]  # the network's own, as JSON values
-    keywords: tuple[str, ...] = ()
-    alphabet: str = ""  # the characters that the network tells apart, in the order of its classes
-    steps: int = 0  # of training, over all the runs that led here
-    samples: int = 0  # distinct ones drawn; a run that continues from this file starts after them
 
 
 def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: Mapping[str, str]) -> None:
@@ -41,15 +23,7 @@ def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: Mappin
 
 def read_tensors(path: Path) -> tuple[Weights, dict[str, str]]:
     """Any safetensors file's tensors, half precision widened to float32, and its metadata."""
-    if not path.is_file():
-        raise InputError(f"{path}: no such file")
-    try:
-        with safe_open(path, "pt") as file:
-            tensors, notes = {name: file.get_tensor(name) for name in file.keys()}, file.metadata() or {}  # noqa: SIM118
-    except SafetensorError as error:
-        raise InputError(f"{path}: not a whole safetensors file ({error})") from error
-    if notes.get("spotter_format", str(FORMAT)) != str(FORMAT):
-        raise InputError(f"{path}: written by a later release; upgrade synthtext-zh")
+    notes, tensors = read_notes(path), safetensors.torch.load_file(path)
     return {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}, notes
 
 
@@ -64,15 +38,7 @@ def save_model(path: Path, card: Card, weights: Mapping[str, torch.Tensor]) -> N
 
 def load_model(path: Path, kind: str | None = None) -> tuple[Card, Weights]:
     """A model file, or the one in a run's folder; with `kind`, only a model of that kind."""
-    path = path / "model.safetensors" if path.is_dir() else path
-    weights, notes = read_tensors(path)
-    try:
-        card = Card.model_validate_json(notes.get("card", ""))
-    except ValidationError as error:
-        raise InputError(f"{path}: not a spotter model; a training run leaves one as model.safetensors") from error
-    if kind and card.kind != kind:
-        raise InputError(f"{path}: this is {_KINDS[card.kind]}, not {_KINDS[kind]}")
-    return card, weights
+    return read_card(path, kind), read_tensors(model_file(path))[0]
 
 
 def fill(model: torch.nn.Module, weights: Mapping[str, torch.Tensor], source: Path | str) -> None:

@@ -1,6 +1,7 @@
 """Options that several commands share. Only click is imported here, to keep `--help` quick."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,9 @@ keywords_option = click.option("--keywords", "keywords_file", type=FILE, help="K
 
 def require_extra(*, training: bool = False) -> None:
     """Call first in a command: a missing library then gives one line with the install command."""
-    for module in ("torch", "safetensors", *(("torchvision", "timm", "tensorboard") if training else ())):
-        require(module, "spotter")
+    for module in ("torch", "torchvision", "timm", "safetensors", *(["tensorboard"] if training else [])):
+        if not find_spec(module):  # importing torch takes seconds, and a search of cached pictures does without it
+            require(module, "spotter")
 
 
 def stacked(*decorators: Decorator) -> Decorator:

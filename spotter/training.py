@@ -19,11 +19,12 @@ from torch import nn
 
 from synthtext_zh.errors import InputError
 
+from .card import Card
 from .devices import Team, joined
 from .feed import Batch, Batcher, Feed
 from .journal import Journal
 from .learner import Learner, learning_rate
-from .modelfile import Card, read_tensors, save_model, write_tensors
+from .modelfile import read_tensors, save_model, write_tensors
 from .preset import Preset
 from .sources import Source
 

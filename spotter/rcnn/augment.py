@@ -1,4 +1,4 @@
-"""Cheap variations of a whole batch on the device, so that a batch used again is not the same. Text is never mirrored."""
+"""Cheap variations of a whole batch on the device, so that a batch used again differs. Text is never mirrored."""
 
 import torch
 from torch import Tensor

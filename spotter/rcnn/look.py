@@ -9,8 +9,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from synthtext_zh.geometry import edges, extent, rectify
+from synthtext_zh.geometry import extent, rectify
 
+from ..reader.crops import part
 from ..results import Hit
 from .evidence import MAP_SHRINK, Evidence, Wanted, spots
 from .maps import STRIDE
@@ -62,17 +63,6 @@ def _packed(strips: Sequence[_Strip], rows: int) -> tuple[np.ndarray, list[tuple
     return sheet, places
 
 
-def stretch(polygon: np.ndarray, start: float, stop: float, vertical: bool) -> np.ndarray:
-    """The part of a line's polygon between these shares of its length."""
-    first, second = (polygon[[0, 3]], polygon[[1, 2]]) if vertical else edges(polygon)
-    knots = np.concatenate([[0], np.linalg.norm(np.diff(first + second, axis=0), axis=1).cumsum()])
-    knots /= max(knots[-1], 1e-6)
-    cuts = [start, *knots[(knots > start) & (knots < stop)], stop]
-    first, second = (np.stack([np.interp(cuts, knots, axis) for axis in edge.T], 1) for edge in (first, second))
-    corners = [first[0], second[0], second[-1], first[-1]] if vertical else [*first, *second[::-1]]
-    return np.array(corners, np.float32)
-
-
 def second_look(
     image: np.ndarray,
     lines: Sequence[np.ndarray],
@@ -98,7 +88,7 @@ def second_look(
                 span = spot.rectangle(np.zeros(2), np.full(2, STRIDE), np.array([1, 0]), MAP_SHRINK)[:, 0]
                 start, stop = ((np.array([span.min(), span.max()]) - strip.end) / (columns - 2 * strip.end)).clip(0, 1)
                 if start < stop:
-                    polygon = stretch(strip.polygon, start, stop, vertical)
+                    polygon = part(strip.polygon, vertical, start, stop)
                     hits.append(Hit(spot.keyword, spot.score((thickness / STRIDE) ** 2), polygon))
     return Evidence(hits, peaks)
 

@@ -12,8 +12,9 @@ import torch
 from synthtext_zh.errors import InputError
 from synthtext_zh.pictures import read_picture
 
+from ..card import BUNDLED_RCNN
 from ..devices import fast_dtype
-from ..modelfile import BUNDLED_RCNN, fill, load_model
+from ..modelfile import fill, load_model
 from ..results import Found, Hit
 from .evidence import Evidence, map_evidence, mask_evidence, weighed
 from .look import second_look

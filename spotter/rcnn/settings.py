@@ -94,7 +94,6 @@ class GuidedSettings(Settings):
 
 
 class RcnnPreset(Preset, ModelSettings):
-    keywords: str = "mtwi2018"  # the recipe whose keywords are learned, where the data names none
     imagenet: str = "hub"  # or "none", or a file from `spotter backbone`
     crop: Side | None = None  # train on squares of this side; if not given, on whole images
     short_side: Side = 800  # of whole images

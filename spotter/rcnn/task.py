@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from synthtext_zh import Recipe, Shards
+from synthtext_zh import Shards
 from synthtext_zh.errors import InputError
 from synthtext_zh.formats import read_labelled
 from synthtext_zh.glyphs import charset
 from synthtext_zh.storage import digest
 
+from ..card import Card, read_card
 from ..drawing import drawn
 from ..feed import Batch
-from ..modelfile import Card, load_model
+from ..modelfile import load_model
 from ..sources import blend, synthetic
 from ..training import Task
 from .batches import Batcher
@@ -41,7 +42,7 @@ def preset_for(name: str | Path, start: Path | None, guided: bool) -> RcnnPreset
     preset = RcnnPreset.load(name)
     if not start:
         return preset
-    preset = preset.changed({"network": load_model(start, "rcnn")[0].settings["network"]})
+    preset = preset.changed({"network": read_card(start, "rcnn").settings["network"]})
     return preset.changed(preset.guided.model_dump()) if guided else preset
 
 
@@ -56,7 +57,7 @@ def rcnn_task(preset: RcnnPreset, data: Data, start: Path | None = None, seed: i
         *(each.keywords for each in sets),
         *(recipe.keywords.words for recipe in recipes),
     ]
-    keywords = tuple(next(filter(None, named), None) or Recipe.load(preset.keywords).keywords.words)
+    keywords = tuple(next(filter(None, named), ()))
     if not keywords:
         raise InputError("no keywords to learn: give --keywords FILE")
     for each in sets:

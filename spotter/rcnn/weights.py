@@ -7,7 +7,8 @@ import click
 
 from synthtext_zh.errors import InputError
 
-from ..modelfile import Card, Weights, fill, halved, read_tensors, write_tensors
+from ..card import Card
+from ..modelfile import Weights, fill, halved, read_tensors, write_tensors
 from .network import Network, resnet
 from .settings import NetworkSettings
 
