@@ -95,9 +95,17 @@ def along(polygon: np.ndarray, vertical: bool, points: np.ndarray) -> np.ndarray
     return inside[:, 1] if vertical else (np.cumsum(steps)[piece] + (inside[:, 0] - 1) * steps[piece]) / steps.sum()
 
 
-def part(quad: np.ndarray, vertical: bool, start: float, end: float) -> np.ndarray:
-    """The quad of a line from `start` to `end` along it: the reverse of `along`."""
-    return project(_from_unit(quad), rectangle(0, start, 1, end) if vertical else rectangle(start, 0, end, 1))
+def part(polygon: np.ndarray, vertical: bool, start: float, end: float) -> np.ndarray:
+    """The polygon of a line from `start` to `end` along it: the reverse of `along`."""
+    if vertical or len(polygon) == 4:
+        flat = rectangle(0, start, 1, end) if vertical else rectangle(start, 0, end, 1)
+        return project(_from_unit(corners(polygon)), flat)
+    top, bottom = edges(polygon)
+    knots = np.cumsum([0, *np.linalg.norm(np.diff(top + bottom, axis=0), axis=1) + 1e-3])
+    knots /= knots[-1]
+    cuts = [start, *knots[(knots > start) & (knots < end)], end]
+    top, bottom = (np.stack([np.interp(cuts, knots, axis) for axis in edge.T], axis=1) for edge in (top, bottom))
+    return np.vstack([top, bottom[::-1]]).astype(np.float32)
 
 
 def _from_unit(quad: np.ndarray) -> np.ndarray:

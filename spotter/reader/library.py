@@ -1,0 +1,77 @@
+"""Pictures are read once. The networks, and torch with them, are loaded only for one that is not in the cache."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from synthtext_zh import InputError, __version__
+from synthtext_zh.storage import cached, digest, file_digest
+
+from .alphabet import Alphabet
+from .readings import VERSION, encode
+
+if TYPE_CHECKING:
+    from ..rcnn.search import Searcher
+    from .reading import Reader
+
+_WEIGHTS = Path(__file__).parents[1] / "weights"
+
+
+class _Unreadable(InputError):
+    """A fault of one picture, after which a search goes on."""
+
+
+def _model_file(path: Path | None, bundled: str) -> Path:
+    path = path or _WEIGHTS / f"{bundled}.safetensors"
+    path = path / "model.safetensors" if path.is_dir() else path
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    return path
+
+
+class Library:
+    def __init__(self, reader: Path | None, detector: Path | None, lines: bool, device: str | None) -> None:
+        self._reader_file, self._device = _model_file(reader, "reader"), device
+        self._detector_file = None if lines else _model_file(detector, "keywords")
+        files = filter(None, [self._reader_file, self._detector_file])
+        self._folder = f"readings/{digest(str(VERSION), __version__, *map(file_digest, files))}"
+        self.alphabet = Alphabet(
+            cached(f"{self._folder}/alphabet", lambda: self._reader.alphabet.chars.encode()).decode()
+        )
+
+    def entry(self, path: Path, upright: bool) -> bytes | InputError:
+        """The picture's lines as `readings.encode` writes them, or why it cannot be read. A bad model is raised."""
+        try:
+            file = path.stat()
+        except OSError as error:
+            return InputError(f"{path}: not a readable picture ({error.strerror})")
+        # The change time moves even when a file is replaced by one of the same size and modification time.
+        stamp = f"{file.st_size} {file.st_mtime_ns} {file.st_ctime_ns} {upright}"
+        name = digest(os.path.abspath(path), stamp)  # noqa: PTH100 (resolving links costs more than the whole look-up)
+        try:
+            return cached(f"{self._folder}/{name[:2]}/{name}", lambda: self._read(path, upright))
+        except _Unreadable as error:
+            return error
+
+    def _read(self, path: Path, upright: bool) -> bytes:
+        from synthtext_zh.pictures import read_picture
+
+        try:
+            image = read_picture(path, upright=upright)
+        except InputError as error:
+            raise _Unreadable(str(error)) from error
+        return encode(self._reader.read(image, self._detector.lines(image) if self._detector_file else None))
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from ..devices import pick_device
+        from .reading import Reader
+
+        return Reader(self._reader_file, pick_device(self._device))
+
+    @cached_property
+    def _detector(self) -> "Searcher":
+        from ..rcnn.search import Searcher
+
+        return Searcher.load(self._detector_file, self._reader.device)
