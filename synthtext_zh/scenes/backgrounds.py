@@ -13,10 +13,11 @@ import numpy as np
 
 from ..errors import InputError
 from ..recipe import SceneSettings
-from ..storage import digest
+from ..storage import bundled, digest
+from .built import built_scenes
 from .depth_model import ModelError
 from .exclusions import Exclusions, cells_in_view
-from .listing import built_scenes, bundled_photographs, sources_at
+from .listing import sources_at
 from .pixels import Exact, Size, Varied, Window
 from .scene import Crop, Scene
 from .sources import WORKING_SIDE, Source, fingerprint_of
@@ -53,9 +54,9 @@ class Backgrounds:
 
     def __init__(self, path: Path | None, settings: SceneSettings, seed: int = 0) -> None:
         self._settings, self._seed = settings, seed
-        self._photographs = sources_at(path) if path else bundled_photographs()
+        self._photographs = sources_at(path or bundled("backgrounds"))
         self._built_share = 0.0 if path else settings.built
-        self._built = built_scenes(self._photographs) if self._built_share else []
+        self._built = built_scenes() if self._built_share else []
         for pool in (self._photographs, self._built):
             Random(seed).shuffle(pool)
         self._loaded: dict[tuple[Source, int], _Loaded] = {}

@@ -10,21 +10,13 @@ from .. import pictures
 from ..errors import InputError
 from ..formats.readers import paddle, quads, rects
 from ..formats.readers.dataset import Dataset
-from ..storage import bundled, cached, files_under
+from ..storage import cached, files_under
 from . import synthtext
 from .sources import VERSION, Photograph, Source, stamp_of
 
 _LABELS = frozenset({".txt", ".json"})
 _SUFFIXES = pictures.SUFFIXES | synthtext.SUFFIXES | _LABELS | {".npy"}
 _COMPANIONS = {"depth": "depth", "disparity": "depth", "mask": "mask"}
-
-
-def bundled_photographs() -> list[Source]:
-    return sources_at(bundled("backgrounds"))
-
-
-def built_scenes(photographs: list[Source]) -> list[Source]:
-    return photographs
 
 
 def sources_at(path: Path) -> list[Source]:
