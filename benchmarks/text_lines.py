@@ -1,4 +1,4 @@
-"""Lengths and cost of generated lines: python benchmarks/text_lines.py [TEXT_FILE]"""
+"""Lengths of lines, and the cost of making and searching one: python benchmarks/text_lines.py [TEXT_FILE]"""
 
 import resource
 import sys
@@ -12,6 +12,7 @@ from synthtext_zh import Recipe
 from synthtext_zh.glyphs import FontSet
 from synthtext_zh.glyphs.charsets import is_hanzi
 from synthtext_zh.text import ROLES, Phrases
+from synthtext_zh.text.words import dictionary
 
 LINES = 50_000
 ROLE_SHARES = (35, 35, 12, 6, 6, 6)
@@ -24,6 +25,8 @@ def measure(name: str, changes: dict[str, object]) -> None:
     phrases = Phrases(Recipe().changed(changes), drawable)
     loaded = time.process_time()
     lines = [phrases.line(rng, role, room, skipped) for role, room in wanted]
+    for line in lines:
+        phrases.keywords_in(line)
     each = (time.process_time() - loaded) / LINES
     lengths = np.percentile([len(line) for line in lines if any(map(is_hanzi, line))], (5, 25, 50, 75, 95))
     print(
@@ -39,3 +42,4 @@ if __name__ == "__main__":
     else:
         for templates in ("street", "web"):
             measure(templates, {"text.templates": [templates]})
+        measure("10,000 keywords", {"keywords.words": [word for word in dictionary().frequencies if word[1:]][:10_000]})

@@ -16,6 +16,7 @@ ILLEGIBLE = "###"
 _FARTHEST = 1e6  # px; well beyond any picture, and well within float32
 _NUMBER = r"\s*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*"
 _ROW = re.compile(rf"({_NUMBER}(?:,{_NUMBER}){{7}})(?:,(.*))?")
+_ROW_START = re.compile(rf"(?:{_NUMBER},){{3}}")
 _FLAGGED = re.compile(r'\s*(\d)\s*,\s*"(.*)"\s*')
 
 
@@ -47,9 +48,9 @@ def read_quad_file(path: Path) -> Regions:
 
 
 def holds_quads(path: Path) -> bool:
-    """Whether `path` is text with a quad on some row: a label file, not a caption or a note."""
+    """Whether `path` is text with coordinates on some row: a label file, sound or not, rather than a caption."""
     try:
-        return any(_ROW.fullmatch(row) for _, row in numbered_rows(path))
+        return any(_ROW_START.match(row) for _, row in numbered_rows(path))
     except InputError:
         return False
 

@@ -1,5 +1,6 @@
 """Users' text files, however they were saved: UTF-8, UTF-16 or GBK, with any line ends and stray characters."""
 
+import codecs
 import logging
 import re
 import unicodedata
@@ -12,13 +13,15 @@ from .errors import InputError
 
 _BLOCK = 1 << 20
 _ENCODINGS = {"utf-8", "gb18030", "utf-16le", "utf-16be", "utf-32le", "utf-32be"}
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY = re.compile(r"[\x00-\x06]")
 # Big5 is valid GB18030 too, but comes out full of GBK's user-defined characters.
 _USER_DEFINED = re.compile(r"[\ue000-\ue765]")
-# Controls other than white space, soft hyphens, zero-width and direction marks, variation selectors, stray BOMs.
+# Controls other than white space, soft hyphens, zero-width and direction marks, variation selectors, stray BOMs,
+# and the half characters that JSON can spell.
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
-    r"\ufe00-\ufe0f\ufeff\ufff9-\ufffc\U000e0000-\U000e01ef]"
+    r"\ud800-\udfff\ufe00-\ufe0f\ufeff\ufff9-\ufffc\U000e0000-\U000e01ef]"
 )
 
 # Undecodable files get our own one-line error, without the library's warning before it.
@@ -73,8 +76,8 @@ def _visible(text: str) -> str:
 
 def _decode(data: bytes, path: Path) -> tuple[str, str]:
     """The text and the name of its encoding."""
-    if not EncodingDetector.strip_byte_order_mark(data)[0]:
-        return "", "utf-8"
+    if data in _EMPTY:
+        return "", "utf-16" if len(data) == 2 else "utf-8"
     result = UnicodeDammit(data, user_encodings=["utf-8", "gb18030"])
     text, encoding = result.unicode_markup or "", result.original_encoding or ""
     if encoding not in _ENCODINGS or result.contains_replacement_characters or _BINARY.search(text):

@@ -16,6 +16,7 @@ from .palette import RGB, Palette, Scheme, to_lab
 _LOWEST = 12  # px; thinner lines have no pixel of pure text colour
 _WORKING_HEIGHT = 48
 _LONGEST = 8  # heights; more of a line adds time and no colours
+_MOST_A_PICTURE = 16  # lines; a tiled watermark or a table would else outvote many pictures
 _MARGIN = 0.08
 _LEAST_CONTRAST = 12.0  # Lab
 
@@ -31,7 +32,8 @@ def schemes_in(labelled: tuple[Path, Sequence[np.ndarray] | None]) -> list[Schem
     except InputError as error:
         return error
     crops = [image] if polygons is None else [_crop(image, polygon) for polygon in polygons]
-    return [scheme for crop in crops if crop is not None and (scheme := split_colours(crop))]
+    schemes = [scheme for crop in crops if crop is not None and (scheme := split_colours(crop))]
+    return schemes[:: 1 + (len(schemes) - 1) // _MOST_A_PICTURE] if schemes else []
 
 
 def split_colours(crop: np.ndarray) -> Scheme | None:
@@ -52,6 +54,9 @@ def split_colours(crop: np.ndarray) -> Scheme | None:
     ink = distance > max(0.3 * strong, min(2 * np.percentile(distance[rim], 75), 0.5 * strong))
     if layers := _fill_and_outline(lab, ink, ground):
         fill, outline = layers
+        # A thin outline is mixed with both its neighbours; its purest pixels are those least like either.
+        purity = np.minimum(distance, np.linalg.norm(lab - np.median(lab[fill], axis=0), axis=2))
+        outline &= purity >= np.percentile(purity[outline], 70)
         return Scheme(_median(crop[fill]), _median(crop[~ink]), _median(crop[outline]))
     # Edge pixels are part ground, so only the pixels farthest from it show the text's own colour.
     return Scheme(_median(crop[distance >= np.percentile(distance[ink], 70)]), _median(crop[~ink]), None)
@@ -61,13 +66,14 @@ def cluster(schemes: Sequence[Scheme], clusters: int) -> Palette:
     """About `clusters` typical schemes, the commonest first, each weighted by the lines that it stands for."""
     found = []
     for outlined in (False, True):
-        colours = np.array([s if outlined else s[:2] for s in schemes if bool(s.outline) == outlined], np.uint8)
-        if len(colours):
-            points = to_lab(colours).reshape(len(colours), -1)
-            labels = _kmeans(points, max(1, round(clusters * len(colours) / len(schemes))))
+        if group := [scheme for scheme in schemes if bool(scheme.outline) == outlined]:
+            points = to_lab(np.array([s if outlined else s[:2] for s in group])).reshape(len(group), -1)
+            labels = _kmeans(points, max(1, round(clusters * len(group) / len(schemes))))
             for label in np.unique(labels):
-                text, ground, *outline = (_median(part) for part in colours[labels == label].swapaxes(0, 1))
-                found.append((int((labels == label).sum()), Scheme(text, ground, outline[0] if outline else None)))
+                members = np.flatnonzero(labels == label)
+                # A real member: the average of unlike schemes is a dull one that nobody used.
+                middle = np.linalg.norm(points[members] - points[members].mean(axis=0), axis=1).argmin()
+                found.append((len(members), group[members[middle]]))
     found.sort(key=lambda entry: -entry[0])
     return Palette([scheme for _, scheme in found], [count for count, _ in found])
 

@@ -88,7 +88,7 @@ def _cached_pack(path: Path) -> IO[bytes]:
                 _pack(path, out, index)
             return pack.open("rb")
     with tempfile.TemporaryFile() as index:  # a cache that cannot be written only costs time
-        return _pack(path, tempfile.TemporaryFile(), index)  # noqa: SIM115 - the corpus closes it
+        return _pack(path, tempfile.TemporaryFile(), index)
 
 
 def _pack(path: Path, out: IO[bytes], index: IO[bytes]) -> IO[bytes]:

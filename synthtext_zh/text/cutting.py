@@ -24,7 +24,7 @@ def excerpt(rng: Random, text: str, room: int) -> str:
     end = start + room
     first = next((i for i in range(start, end) if not inside_word(text, i)), end)
     last = next((i for i in range(end, first, -1) if not inside_word(text, i)), first)
-    return _trimmed(text[first:last]) or text[start:end].strip() or text[start - 1]
+    return _trimmed(text[first:last]) or _trimmed(text[start:end]) or text[start:end].strip() or text[start - 1]
 
 
 def whole_pieces(rng: Random, pieces: list[str], room: int) -> str:

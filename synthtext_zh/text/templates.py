@@ -108,7 +108,7 @@ def _reference(name: str, slots: dict[str, Slot], where: str) -> Slot | Callable
     if name in slots:
         return slots[name]
     if name == "word":
-        return dictionary().word
+        return dictionary().compound
     if match := _DIGITS.fullmatch(name):
         return partial(_number, 0, 10 ** int(match[1]) - 1, int(match[1]))
     if (match := _RANGE.fullmatch(name)) and int(match[1]) <= int(match[2]):

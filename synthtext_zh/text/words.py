@@ -28,6 +28,10 @@ class Dictionary:
     def word(self, rng: Random) -> str:
         return rng.choice(self._groups[bisect(self._totals, rng.random() * self._totals[-1])])
 
+    def compound(self, rng: Random) -> str:
+        """A word that is nearly always of two characters or more: single ones are mostly grammar."""
+        return max(self.word(rng), self.word(rng), key=lambda word: len(word) > 1)
+
     def line(self, rng: Random, room: int) -> str:
         """A few words, as many of them whole as fit."""
         line = self.word(rng)[:room]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...errors import InputError
+from ...textfiles import read_text
 from . import iam, paddle, quads, rects, textlist
 from .dataset import Dataset, LabelledImage
 
@@ -22,7 +23,7 @@ def read_labelled(path: Path) -> list[LabelledImage]:
         if images := read(dataset):
             return images
     for label in dataset.labels:
-        dataset.rows(label)  # a label file that is not text is the likelier cause, and says so
+        read_text(label)  # a label file that is not text is the likelier cause, and says so
     raise InputError(
         f"{path}: found no labelled pictures; expected the layout of RCTW-17, MTWI, ICDAR 2015, ReCTS, "
         "PaddleOCR or IAM, or a list of path<TAB>text"

@@ -38,17 +38,14 @@ class Dataset:
         self.labels = files_under(path, _LABEL_SUFFIXES)
         self.root = path if path.is_dir() else path.parent
 
-    def rows(self, label: Path) -> Rows:
-        return numbered_rows(label)
-
     def lists(self, is_entry: Callable[[str], object]) -> Iterator[tuple[Path, Rows]]:
-        """The text files that have such an entry among their first rows."""
+        """The text files that have such an entry on some row."""
         for label in self.labels:
             try:
-                rows = self.rows(label)
+                rows = numbered_rows(label)
             except InputError:
                 continue
-            if any(is_entry(row) for _, row in rows[:100]):
+            if any(is_entry(row) for _, row in rows):
                 yield label, rows
 
     def pairs(self, is_label: Callable[[Path], bool]) -> list[tuple[Path, Path]]:
@@ -110,5 +107,6 @@ class Dataset:
 def _kinship(label: Path, picture: Path) -> tuple[int, bool, int]:
     """Greater for a picture in the label's own folder, or in one named like it (txt_train and image_train)."""
     ours, theirs = label.parent.parts, picture.parent.parts
-    words = [set("_".join(parts).replace("-", "_").lower().split("_")) for parts in (ours, theirs)]
-    return len(os.path.commonprefix([ours, theirs])), ours == theirs, len(words[0] & words[1])
+    shared = sum(ours[:depth] == theirs[:depth] for depth in range(1, len(ours) + 1))
+    words = [set("_".join(parts[shared:]).replace("-", "_").lower().split("_")) for parts in (ours, theirs)]
+    return shared, ours == theirs, len(words[0] & words[1])

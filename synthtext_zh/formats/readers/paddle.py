@@ -7,7 +7,7 @@ from ...quadfiles import ILLEGIBLE, regions
 from .dataset import Dataset, LabelledImage
 from .jsonboxes import boxes, parse
 
-_ENTRY = re.compile(r'[^\t]+\t\s*\[\s*\{.*"points"')
+_ENTRY = re.compile(r'[^\t]+\t\s*\[\s*\{\s*["\']\w')
 
 
 def read(dataset: Dataset) -> list[LabelledImage]:

@@ -1,0 +1,140 @@
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synthtext_zh import InputError, Recipe
+from synthtext_zh.glyphs import charset, lookalikes
+from synthtext_zh.glyphs.charsets import is_hanzi
+from synthtext_zh.text import ROLES
+
+
+def lines(source, count=2000, room=12, skipped=None):
+    rng, skipped = Random(0), Counter() if skipped is None else skipped
+    return [source.line(rng, rng.choices(ROLES, (35, 35, 12, 6, 6, 6))[0], room, skipped) for _ in range(count)]
+
+
+@pytest.mark.parametrize("room", [1, 2, 4, 9, 24])
+@pytest.mark.parametrize("templates", ["street", "web"])
+def test_lines_fit_and_are_tidy_and_drawable(phrases, drawable, templates, room):
+    words, skipped = ["邮政", "Fort Road", "假一赔十"], Counter()
+    source = phrases({"text.templates": [templates], "text.characters": 0.05, "keywords.words": words})
+    for line in lines(source, 4000, room, skipped):
+        assert line in words or 1 <= len(line) <= room
+        assert line == " ".join(line.split()) and drawable.issuperset(line)
+    assert not skipped
+
+
+@pytest.mark.parametrize(("templates", "real"), [("street", (1, 2, 3, 4, 7)), ("web", (1, 2, 4, 6, 11))])
+def test_lengths_are_near_those_of_real_lines(phrases, templates, real):
+    found = lines(phrases({"text.templates": [templates]}), 10_000, room=16)
+    lengths = [len(line) for line in found if any(map(is_hanzi, line))]
+    assert np.abs(np.percentile(lengths, (5, 25, 50, 75, 95)) - real).max() <= 1
+
+
+def test_lines_depend_on_the_generator_alone(phrases):
+    used = phrases({"keywords.words": ["邮政"]})
+    lines(used, 50, room=3)
+    assert lines(used) == lines(phrases({"keywords.words": ["邮政"]}))
+
+
+def test_character_lines_fill_their_room_from_what_can_be_drawn(phrases):
+    found = lines(phrases({"text.characters": 1}, drawable="鼐a，𠮷 "), 100, room=7)
+    assert {len(line) for line in found} == {7}
+    assert set("".join(found)) == set("鼐a，")
+
+
+def test_rows_are_drawn_evenly_and_unchanged(phrases):
+    rows = ["甲", "，乙 丙（", "Tel: 010-12"]
+    counts = Counter(lines(phrases({"keywords.words": ["邮政"], "keywords.share": 0}, rows), 3000))
+    assert set(counts) == set(rows) and min(counts.values()) > 900
+
+
+def test_a_long_row_is_cut_between_latin_words(phrases):
+    row = "the quick brown fox jumps over a lazy dog"
+    found = lines(phrases(rows=[row]), 300)
+    assert all(f" {line} " in f" {row} " for line in found)
+    assert set(" ".join(found).split()) == set(row.split())
+
+
+@given(st.lists(st.text("甲乙ab1 ，（😀", max_size=30), max_size=4), st.integers(1, 12))
+def test_a_line_is_always_a_piece_of_one_row(phrases, drawable, rows, room):
+    rows = [" ".join(row.split()) for row in [*rows, "丙"]]
+    for line in lines(phrases(rows=rows), 40, room):
+        assert 1 <= len(line) <= room and line == line.strip() and drawable.issuperset(line)
+        assert any(line in row for row in rows)
+
+
+def test_what_no_font_draws_is_counted_and_its_sides_are_not_joined(phrases):
+    skipped = Counter()
+    assert set(lines(phrases(rows=["甲乙😀丙丁"]), 100, skipped=skipped)) == {"甲乙", "丙丁"}
+    assert skipped == {"no font draws 😀 (U+1F600)": 100}
+
+
+def test_one_drawable_row_among_many_is_found(phrases):
+    assert set(lines(phrases(rows=["😀"] * 777 + ["甲"] + ["😀"] * 222), 50)) == {"甲"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "rows", "message"),
+    [
+        ({}, ["😀, 😀!"], r"rows\.txt: none of the text can be drawn: no font draws 😀"),
+        ({}, [" ", "\u200b"], r"rows\.txt: holds no text"),
+        ({"text.files": ["absent.txt"]}, None, r"absent\.txt: no such"),
+        ({"keywords.words": ["好", "𠮷野"]}, None, "no font draws 𠮷 .* in 𠮷野"),
+        ({"keywords.words": ["长" * 33]}, None, "keywords.words: .* limit of 32"),
+        ({"coverage.charset": "gbk"}, None, "coverage.charset: no font draws 丂"),
+    ],
+)
+def test_hopeless_settings_fail_at_once(phrases, changes, rows, message):
+    with pytest.raises(InputError, match=message):
+        phrases(changes, rows)
+
+
+def test_keywords_are_cleaned_and_listed_once():
+    assert Recipe().changed({"keywords.words": [" 邮\u200b政", "", "邮政", "A  B"]}).keywords.words == ("邮政", "A B")
+
+
+def test_keywords_are_planted_at_their_share_evenly_and_in_every_place(phrases):
+    words = ["邮政", "银行", "假一赔十"]
+    source = phrases({"keywords.words": words, "keywords.share": 0.3, "keywords.near_misses": 0.3}, ["甲乙丙"])
+    hits = [(word, line) for line in lines(source, 6000) for _, word in source.keywords_in(line)]
+    assert all(520 < count < 680 for count in Counter(word for word, _ in hits).values())
+    places = Counter((line.startswith(word), line.endswith(word)) for word, line in hits)
+    assert len(places) == 4 and min(places.values()) > 300
+
+
+def test_latin_keywords_stand_as_whole_words(phrases):
+    found = lines(phrases({"keywords.words": ["Fort"], "keywords.share": 1}, ["send the men to it"]), 500, room=14)
+    assert all("Fort" in line.split() for line in found)
+    assert set(" ".join(found).split()) == {"Fort", "send", "the", "men", "to", "it"}
+
+
+def test_near_misses_are_look_alikes_parts_and_reversals(phrases):
+    changes = {"keywords.words": ["邮政局"], "keywords.share": 1e-9, "keywords.near_misses": 1}
+    found = {line.replace("#", "") for line in lines(phrases(changes, ["#"]))}
+    assert {lookalikes("邮")[0] + "政局", "邮政", "政局", "局政邮"} <= found
+    assert "邮政局" not in found
+
+
+@given(st.lists(st.text("正品牌", min_size=1, max_size=3), unique=True), st.text("正品牌 ", max_size=12))
+def test_every_occurrence_is_found(phrases, words, text):
+    truth = sorted((i, word) for word in words for i in range(len(text)) if text.startswith(word, i))
+    assert phrases({"keywords.words": words}).keywords_in(text) == truth
+
+
+def test_coverage_asks_for_each_character_so_many_times(phrases):
+    source = phrases({"coverage": {"charset": "ascii", "times": 3, "per_image": 10}})
+    asked = ["".join(source.required(index)) for index in range(40)]
+    assert source.images_for_coverage == 29
+    assert list(map(len, asked)) == [10] * 28 + [2] + [0] * 11
+    assert Counter("".join(asked)) == dict.fromkeys(charset("ascii"), 3)
+    assert phrases().required(0) == []
+
+
+def test_the_fingerprint_follows_the_rows_and_not_their_saving(phrases):
+    prints = [phrases(rows=rows).fingerprint for rows in (["甲", "乙"], [" 甲\r", "", "乙"], ["甲", "丙"])]
+    assert prints[0] == prints[1] != prints[2]
