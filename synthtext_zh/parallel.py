@@ -10,13 +10,14 @@ import signal
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
 from multiprocessing.reduction import ForkingPickler
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
@@ -47,7 +48,9 @@ def one_thread() -> Iterator[None]:
         cv2.setNumThreads(before)
 
 
-def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Generator[Result, None, None]:
     """`map(function, items)` over `workers` processes, or in this one if there is one worker or one item.
 
     `function` must pickle, and goes to each worker once, so it may carry large state. `items` is read only a little
@@ -67,6 +70,50 @@ def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], worke
     finally:
         for worker in pool:
             worker.stop()
+
+
+class Executor(Protocol):
+    """Somewhere to run jobs: this machine's cores, or a cluster."""
+
+    @property
+    def workers(self) -> int: ...
+
+    @property
+    def local_workers(self) -> int:
+        """Processes for work that must stay on this machine."""
+
+    @property
+    def grain(self) -> int:
+        """How many times larger than a local job a job should be."""
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+        """As `ordered_map`."""
+
+
+@dataclass(frozen=True)
+class LocalPool:
+    workers: int = field(default_factory=all_cores)
+    grain: int = 1
+
+    @property
+    def local_workers(self) -> int:
+        return self.workers
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+        return ordered_map(function, items, self.workers)
+
+
+class Advance(Protocol):
+    def __call__(self, done: int, note: str = "") -> None:
+        """Count `done` more images, and tell the user `note`."""
+
+
+Progress = Callable[[str, int], AbstractContextManager[Advance]]  # begins a stage, given its name and its images
+
+
+@contextmanager
+def unwatched(stage: str, total: int) -> Iterator[Advance]:
+    yield lambda done, note="": None
 
 
 class _Worker:

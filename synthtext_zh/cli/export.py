@@ -1,0 +1,45 @@
+"""`synthzh export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .options import PATH, workers_option
+
+FORMATS = ("paddle-det", "paddle-rec", "mmocr", "icdar", "coco", "lmdb", "yolo-obb", "synthtext")
+_SHARE = click.FloatRange(0, 1)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("shards", type=PATH)
+@click.argument("out", type=PATH)
+@click.option("--format", "name", type=click.Choice(FORMATS, case_sensitive=False), required=True)
+@click.option(
+    "--level",
+    type=click.Choice(["lines", "keywords", "characters"]),
+    default="lines",
+    help="What an instance is. In coco and yolo-obb, each keyword or character is a class.",
+)
+@click.option("--validation", type=_SHARE, default=0.0, metavar="SHARE", help="Split into OUT/train and OUT/val.")
+@click.option(
+    "--margin",
+    type=click.FloatRange(0, 0.5),
+    default=0.12,
+    metavar="SHARE",
+    help="Crops: each side gets up to this share of the text's height; 0 cuts along the polygon.",
+)
+@click.option("--loose", type=_SHARE, default=0.15, metavar="SHARE", help="Crops with up to 2.5 times that margin.")
+@click.option("--cut", type=_SHARE, default=0.1, metavar="SHARE", help="Crops cut into by up to half that margin.")
+@click.option("--seed", type=int, default=0, metavar="N", help="Of the margins.")
+@workers_option
+def export(shards: Path, out: Path, name: str, margin: float, loose: float, cut: float, **options: Any) -> None:
+    """Write SHARDS into the new folder OUT, in another tool's format."""
+    from ..formats import exports
+    from ..shards import Shards
+    from .watching import list_reasons, progress, say
+
+    margins = exports.Margins(margin, loose, cut)
+    done = exports.export(Shards(shards), out, name, margins=margins, progress=progress, **options)
+    say(f"{out}: {done.instances:,} {options['level']} from {done.images:,} images, as {name}.")
+    list_reasons("Not carried over exactly:", done.notes)

@@ -1,0 +1,65 @@
+"""Options that several commands share, and the recipe that the options of a render describe."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import InputError
+
+if TYPE_CHECKING:
+    from ..recipe import Recipe
+
+PATH = click.Path(path_type=Path, readable=False)  # whatever opens the path says what is wrong with it
+
+
+def _cores(context: click.Context, option: click.Parameter, value: int | None) -> int:
+    from ..parallel import all_cores
+
+    return value or all_cores()
+
+
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, 1024), callback=_cores, metavar="N", help="Processes.  [default: all cores]"
+)
+
+
+def recipe_from_options(
+    recipe: str | Path = "street",
+    *,
+    count: int | None = None,
+    size: str | None = None,
+    fonts: Sequence[Path] = (),
+    backgrounds: Path | None = None,
+    text: Sequence[Path] = (),
+    keywords: Path | None = None,
+    palette: Path | None = None,
+    changes: Sequence[str] = (),
+) -> "Recipe":
+    """The recipe with the options of `synthzh render` applied. `changes` are its `--set`s, and have the last word."""
+    from ..recipe import Recipe
+    from ..settings import assignments
+    from ..textfiles import read_rows
+
+    given: dict[str, Any] = {
+        "count": count,
+        "size": None if size is None else _size(size),
+        "fonts": tuple(fonts) or None,
+        "backgrounds": backgrounds,
+        "text.files": tuple(text) or None,
+        "keywords.words": keywords and read_rows(keywords),
+        "palette": palette,
+    }
+    if keywords and not given["keywords.words"]:
+        raise InputError(f"{keywords}: no keywords: write one on each row")
+    given = {key: value for key, value in given.items() if value is not None}
+    return Recipe.load(recipe).changed({**given, **assignments(changes)})
+
+
+def _size(text: str) -> tuple[int, int]:
+    try:
+        width, height = map(int, text.lower().replace("×", "x").replace("*", "x").split("x"))
+    except ValueError as error:
+        raise InputError(f"--size {text}: write WIDTHxHEIGHT, such as 800x600") from error
+    return width, height

@@ -1,0 +1,36 @@
+"""`synthzh verify`."""
+
+from pathlib import Path
+
+import click
+
+from .options import PATH, workers_option
+
+_LISTED = 50
+
+
+@click.command()
+@click.argument("shards", type=PATH)
+@workers_option
+def verify(shards: Path, workers: int) -> None:
+    """Check that SHARDS is complete and undamaged, and that its labels keep the rules."""
+    from ..errors import InputError
+    from ..shards import verify as checks
+    from ..shards.columns import Tally
+    from .watching import counts, progress, say
+
+    total, findings = checks.verify(shards, workers)
+    tally, faults, failed = Tally(), {}, {}
+    with progress("Checking", total) as advance:
+        for finding in findings:
+            tally.add(finding.tally)
+            faults.update(dict.fromkeys(finding.faults))
+            if finding.faults:
+                failed[finding.path.name] = None
+            advance(len(finding.span))
+    for fault in list(faults)[:_LISTED]:
+        say(fault)
+    if failed:
+        more = f" and {len(failed) - 5:,} more" if len(failed) > 5 else ""
+        raise InputError(f"{shards}: faults in {', '.join(list(failed)[:5])}{more}")
+    say(f"{shards}: complete and sound: {counts(tally)}.")

@@ -1,0 +1,104 @@
+"""An executor on a Dask cluster. Results come back over the network, so workers need the inputs but not the output."""
+
+import logging
+import pickle
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from ..errors import InputError, require
+from ..parallel import AHEAD, Item, Result, all_cores, one_thread
+
+_CONNECT = 15  # seconds
+_IDLE = 300  # seconds without any worker before giving up; a batch queue may be slow to start them
+
+# On a worker: the function of the current map, loaded once. It need not be thread-safe, so tasks take turns.
+_loaded: dict[str, Callable[[Any], Any]] = {}
+_turn = threading.Lock()
+
+
+class Cluster:
+    grain = 4  # a task costs the scheduler milliseconds
+
+    def __init__(self, client: Any, address: str, local_workers: int, notify: Callable[[str], None]) -> None:
+        self._client, self._address, self._notify = client, address, notify
+        self.local_workers = local_workers
+
+    @property
+    def workers(self) -> int:
+        return max(1, len(self._client.nthreads()))
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+        token = uuid.uuid4().hex
+        # A task, not scattered data: the scheduler can then make it again when the worker that holds it dies.
+        parcel = self._client.submit(bytes, pickle.dumps(function), key=f"function-{token}")
+        items, pending = enumerate(items), deque[Any]()  # type: ignore[assignment]
+        while True:
+            for place, item in islice(items, max(0, AHEAD * self.workers - len(pending))):  # type: ignore[misc]
+                key = f"render-{token}-{place}"
+                pending.append(self._client.submit(_call, token, parcel, item, key=key, priority=-place))
+            if not pending:
+                return
+            for _ in range(max(1, len(pending) // 4)):
+                result, refusal = self._result(pending.popleft())
+                if refusal:
+                    raise InputError(refusal)
+                yield result
+
+    def _result(self, future: Any) -> Any:
+        seen, warned = time.monotonic(), False
+        while time.monotonic() - seen < _IDLE:
+            try:
+                return future.result(timeout=2)
+            except TimeoutError:
+                if self._client.nthreads():
+                    seen = time.monotonic()
+                elif not warned:
+                    self._notify(f"{self._address} has no workers; waiting up to {_IDLE} s for one.")
+                    warned = True
+        raise InputError(f"{self._address}: no workers: start some with `dask worker {self._address}` and run again")
+
+
+@contextmanager
+def connect(
+    address: str, local_workers: int | None = None, notify: Callable[[str], None] = lambda message: None
+) -> Iterator[Cluster]:
+    """The cluster whose scheduler is at `address`. Its failures come out as `InputError`."""
+    distributed = require("distributed", "cluster")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs a traceback for each error that it raises
+    try:
+        client = distributed.Client(address, timeout=_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"--scheduler {address}: no Dask scheduler answers there ({error})") from error
+    from concurrent.futures import CancelledError
+
+    try:
+        yield Cluster(client, address, local_workers or all_cores(), notify)
+    except distributed.KilledWorker as error:
+        raise InputError(f"{address}: workers keep dying on one job: give each 1 GB and run again") from error
+    except ImportError as error:
+        raise InputError(f"{address}: {error}: install synthtext-zh for the scheduler and every worker") from error
+    except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
+        raise InputError(f"{address}: lost the scheduler: run the same command again to carry on") from error
+    finally:
+        client.close()
+
+
+def _call(token: str, parcel: bytes, item: Any) -> tuple[Any, str | None]:
+    """The result, or the user's mistake as this worker sees it."""
+    with _turn, one_thread():
+        if token not in _loaded:
+            _loaded.clear()
+            try:
+                _loaded[token] = pickle.loads(parcel)
+            except (InputError, OSError) as error:
+                return None, f"a Dask worker needs the assets on shared storage, at the same path: {error}"
+        try:
+            return _loaded[token](item), None
+        except InputError as error:
+            return None, str(error)
