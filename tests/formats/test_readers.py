@@ -74,6 +74,12 @@ def test_pictures_of_one_name_get_the_labels_of_their_own_split(tmp_path):
     ]
 
 
+def test_numbered_pictures_come_in_the_order_of_their_numbers(tmp_path):
+    for number in (10, 2):
+        write(tmp_path, {f"img_{number}.jpg": "", f"gt_img_{number}.txt": f"{FLAT},{number}"})
+    assert [image.texts for image in read_labelled(tmp_path)] == [("2",), ("10",)]
+
+
 def test_an_empty_label_is_a_picture_without_text_and_a_lone_label_is_reported(tmp_path, caplog):
     write(tmp_path, {"a.jpg": "", "a.txt": f"{FLAT},字", "b.jpg": "", "b.txt": "", "c.txt": f"{FLAT},字", "d.jpg": ""})
     assert [image.texts for image in read_labelled(tmp_path)] == [("字",), ()]

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -61,7 +62,7 @@ class Dataset:
         self.warn_of_missing([label.name for label in self.labels if label not in paired and is_label(label)])
         # ReCTS ships each label twice, in gt and gt_unicode.
         first = {picture: label for label, picture in reversed(paired.items()) if label.suffix.lower() == kind}
-        return sorted(first.items())
+        return sorted(first.items(), key=lambda pair: _natural(pair[0]))
 
     def listed(self, name: str, label: Path, number: int) -> Path:
         """The picture that row `number` of a list calls `name`. Lists are written from many a working folder."""
@@ -102,6 +103,11 @@ class Dataset:
         if _kinship(label, best) == _kinship(label, second):
             raise InputError(f"{label}: could belong to {best} or {second}; give the folder of one set only")
         return best
+
+
+def _natural(path: Path) -> str:
+    """A sort key that puts img_2 before img_10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), path.as_posix())
 
 
 def _kinship(label: Path, picture: Path) -> tuple[int, bool, int]:
