@@ -1,4 +1,4 @@
-"""What colour and texture say about a photograph: where it is even, and where it shows sky."""
+"""What colour and texture say about a photograph: where it is even."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,6 @@ from typing import Self
 
 import cv2
 import numpy as np
-
-from .surfaces import pieces
 
 
 @dataclass(frozen=True)
@@ -42,45 +40,3 @@ class Appearance:
         free = plain | textured
         _, specks, stats, _ = cv2.connectedComponentsWithStats((~free).astype(np.uint8))
         return free | ((stats[:, cv2.CC_STAT_AREA] <= 5)[specks] & (self.edge < 4))
-
-    def sky(self) -> np.ndarray:
-        """Boolean map of sky: smooth, blue or bright, open to the top of the picture, and with ground beneath it."""
-        light, a, b = cv2.split(self.lab)
-        blue = (b < -5) & (a < -0.45 * b + 2) & (a > 1.2 * b - 4) & (light > 22)
-        pale = (light > 60) & (np.hypot(a, b) < 14)
-        smooth = (self.edge < 2.5) & (self.grain < 2.5)
-        sky = np.zeros(light.shape, bool)
-        for piece in pieces((blue | pale) & smooth, 0.003 * light.size):
-            if self._is_open_sky(piece, blue):
-                sky |= piece
-        if not sky.any():
-            return sky
-        return cv2.dilate(self._spread(sky, blue | pale, smooth).astype(np.uint8), None) > 0
-
-    def _is_open_sky(self, piece: np.ndarray, blue: np.ndarray) -> bool:
-        rows = np.nonzero(piece)[0]
-        top = piece[: 1 + len(piece) // 30].any(axis=0).mean()
-        if top < 0.04 or piece[-1 - len(piece) // 30 :].any(axis=0).mean() > 0.15 or rows.mean() > 0.42 * len(piece):
-            return False  # a wall or a studio backdrop goes on down to the bottom
-        light, _, b = self.lab[piece].mean(axis=0)
-        if blue[piece].mean() > 0.3:
-            return bool(light > 30)
-        # White walls and ceilings are warmer than cloud, and seldom the brightest thing.
-        return bool(b < 2.5 and light > 72 and light > np.percentile(self.lab[..., 0][~piece], 92))
-
-    def _spread(self, sky: np.ndarray, coloured: np.ndarray, smooth: np.ndarray) -> np.ndarray:
-        """Take in the sunset's glow, clouds, and the sky that wires, branches and towers cut off."""
-        above = np.arange(len(sky))[:, None] <= np.nonzero(sky.any(axis=1))[0].max()
-        soft = (self.edge < 1.2) & (self.grain < 1.2) & (self.lab[..., 0] > 45)
-        for piece in pieces(sky | soft, 1 + 0.003 * sky.size):
-            if (piece & sky).any() and not piece[-len(piece) // 4 :].any():
-                sky = sky | piece
-        known = self.lab[sky][:: 1 + sky.sum() // 60]
-        for piece in pieces(coloured & smooth & ~sky, 12, 40):
-            distance = np.linalg.norm(known - self.lab[piece].mean(axis=0), axis=1).min()
-            if distance < 4 and (piece & above).sum() > 0.9 * piece.sum():
-                sky = sky | piece
-        for piece in pieces(~sky, 1, 60)[1:]:
-            if piece.sum() < 0.004 * sky.size or (coloured[piece].mean() > 0.8 and not piece[-1].any()):
-                sky = sky | piece
-        return sky

@@ -21,12 +21,11 @@ from .listing import sources_at
 from .pixels import Exact, Size, Varied, Window
 from .scene import Crop, Scene
 from .sources import WORKING_SIDE, Source, fingerprint_of
-from .surfaces import Surfaces
+from .surfaces import LEAST_ROOM, Surfaces
 
 MEMORY = 300 * 2**20  # bytes of backgrounds that one `Backgrounds` keeps
 _ATTEMPTS = 200  # backgrounds tried for one sample
 _WINDOWS = 6  # windows tried on one background
-_LEAST_ROOM = 0.02  # share of a view
 
 T = TypeVar("T")
 
@@ -120,7 +119,7 @@ class Backgrounds:
         ignore, excluded = _exclusions_in(loaded, to_view, size)
         if excluded is not None:
             regions[excluded > 0] = patches[excluded > 0] = 0
-        if room < _LEAST_ROOM or not regions.any():
+        if room < LEAST_ROOM or not regions.any():
             raise InputError(f"{source.name}: no usable surface")
         planes = to_view @ surfaces.planes
         if window.flipped:
@@ -138,7 +137,7 @@ class Backgrounds:
             lambda window: 1 - window.share(pixels.size, exclusions.mask),
             enough=1,
         )
-        if room < _LEAST_ROOM:
+        if room < LEAST_ROOM:
             raise InputError(f"{source.name}: no usable surface")
         ignore, excluded = _exclusions_in(loaded, window.matrix(pixels.size, size), size)
         return Crop(pixels.show(rng, window, size), source.name, ignore, excluded)

@@ -1,10 +1,12 @@
 """From a photograph, and its depth if there is any, to its surfaces."""
 
+import cv2
 import numpy as np
 
 from .appearance import Appearance
 from .depth import Depth
 from .planes import fit_relief
+from .sky import find_sky
 from .surfaces import Surfaces, assemble
 from .vanishing import Perspective
 from .walls import orient
@@ -15,9 +17,10 @@ def find_surfaces(image: np.ndarray, depth: Depth | None = None) -> Surfaces:
     perspective = Perspective.of(image)
     camera = perspective.camera
     looks = Appearance.of(image, camera.cells)
-    sky = looks.sky()
+    sky = find_sky(looks, perspective)
+    even = looks.even & ~_seams(perspective)
     if depth is None:
-        return assemble(camera, *orient(perspective, looks, sky), looks.even)
+        return assemble(camera, *orient(perspective, looks, sky), even)
     relief = fit_relief(depth, perspective)
     labels, axes = relief.labels, relief.axes
     if sky.any() and not sky.all():
@@ -27,4 +30,10 @@ def find_surfaces(image: np.ndarray, depth: Depth | None = None) -> Surfaces:
     if relief.measured[~sky].mean() < 0.9:  # a sensor sees only so far; lines go on
         guessed, more = orient(perspective, looks, sky)
         labels, axes = np.where(relief.measured | (labels < len(axes)), labels, guessed + len(axes)), axes + more
-    return assemble(camera, labels * ~sky, axes, looks.even & ~relief.steps, relief.inverse)
+    return assemble(camera, labels * ~sky, axes, even & ~relief.steps, relief.inverse)
+
+
+def _seams(perspective: Perspective) -> np.ndarray:
+    """Long lines too faint to part two colours, such as a white door's edge. Many together are only a texture."""
+    lines = perspective.drawn(perspective.segments.lengths > 0.08)
+    return (lines > 0) & (cv2.blur(lines, (21, 21)) < 0.13)

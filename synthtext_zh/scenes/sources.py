@@ -20,7 +20,7 @@ from .finding import find_surfaces
 from .pixels import Size
 from .surfaces import Surfaces
 
-VERSION = "0.2"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
+VERSION = "0.3"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
 WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
 _SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
 
@@ -29,6 +29,7 @@ class Source(ABC):
     """One background. Its methods raise InputError, naming the file, if it cannot be used."""
 
     name: str
+    labelled: tuple[np.ndarray, ...] = ()  # polygons of the text that it holds, on its stored pixels
 
     @property
     @abstractmethod
@@ -75,7 +76,7 @@ class Photograph(Pictured):
     path: Path
     depth_file: Path | None = None
     mask_file: Path | None = None
-    labelled: tuple[np.ndarray, ...] = ()  # polygons of the text that it holds, on its stored pixels
+    labelled: tuple[np.ndarray, ...] = ()
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -159,7 +160,7 @@ def fingerprint_of(sources: Sequence[Source], settings: SceneSettings) -> str:
     sources = sorted(sources, key=lambda source: source.name)
     files = list(dict.fromkeys(path for source in sources for path in source.files))
     contents = cached(f"digests/{stamp_of(files)}.all", lambda: digest(*map(_content_or_none, files)).encode())
-    labels = [polygon.tobytes().hex() for source in sources for polygon in getattr(source, "labelled", ())]
+    labels = [polygon.tobytes().hex() for source in sources for polygon in source.labelled]
     kinds = [path.stem.rpartition(".")[2] for path in files]  # a depth file renamed to disparity is another thing
     return digest(VERSION, method_of(settings), contents.decode(), *(s.name for s in sources), *kinds, *labels)
 

@@ -19,6 +19,7 @@ from ..pictures import fitted
 MAP_SIDE = 200  # cells along the longer side of a background's maps
 USUAL_FOCAL = 0.85  # as a share of the longer side: a 30 mm lens on 35 mm film
 EDGE_ON = 0.22  # cosine between a ray and a surface's normal, below which text would be a sliver
+LEAST_ROOM = 0.02  # share of a picture that must be able to take text
 FACING = np.array([[1.0, 0, 0], [0, 1, 0]])  # the axes of a surface that faces the camera
 
 _SMALLEST_REGION = 0.004  # share of the picture

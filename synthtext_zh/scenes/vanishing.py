@@ -104,6 +104,16 @@ class Perspective:
         camera = Camera((image.shape[1], image.shape[0]), focal)
         return cls(camera, segments, down, vertical is not None, directions[1:], votes)
 
+    def drawn(self, strengths: np.ndarray) -> np.ndarray:
+        """float32 map of the camera's cells, with each segment drawn at its strength and short ones fainter."""
+        width, height = self.camera.cells
+        drawn = np.zeros((height, width), np.float32)
+        ends = (self.segments.ends * max(width, height) + (width / 2, height / 2)).astype(int).tolist()
+        strengths = strengths * np.minimum(1, self.segments.lengths / 0.06)
+        for i in np.nonzero(strengths)[0][::-1]:
+            cv2.line(drawn, *ends[i], float(strengths[i]))
+        return drawn
+
 
 def _vertical(segments: Segments) -> np.ndarray | None:
     weights = segments.weights * (np.abs(segments.lines[:, 1]) < 0.65)

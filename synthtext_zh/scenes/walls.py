@@ -20,8 +20,8 @@ def orient(perspective: Perspective, looks: Appearance, sky: np.ndarray) -> tupl
     down, horizontals = perspective.down, perspective.horizontals
     if not len(horizontals):
         return (~sky).astype(np.uint8), [FACING]
-    upright, *level = (_drawn(perspective, votes) for votes in perspective.votes)
-    parts = _segment(looks, _drawn(perspective, perspective.segments.lengths > 0.08) > 0)
+    upright, *level = (perspective.drawn(votes) for votes in perspective.votes)
+    parts = _segment(looks, perspective.drawn(perspective.segments.lengths > 0.08) > 0)
     axes = [FACING, *(np.array([across, down]) for across in horizontals)]
     scores = [np.full(sky.shape, _NO_EVIDENCE)]
     for lines, (across, _) in zip(level, axes[1:], strict=True):
@@ -52,18 +52,7 @@ def _floor(perspective: Perspective, parts: np.ndarray, upright: np.ndarray, lev
     beneath = np.cumsum(cv2.blur(upright, (31, 1))[::-1], axis=0)[::-1]
     open_ground = np.exp(-beneath / (0.25 + 2 * max(0, perspective.down[2])))
     odds = open_ground * np.exp(-near / 0.03) * np.clip((depression - 0.08) / 0.15, 0, 1)
-    return (_mean_over(parts, odds) > 0.42) & (_mean_over(parts, depression < 0.03) < 0.04)
-
-
-def _drawn(perspective: Perspective, strengths: np.ndarray) -> np.ndarray:
-    """float32 map with each segment drawn at its strength, short ones fainter."""
-    segments, (width, height) = perspective.segments, perspective.camera.cells
-    drawn = np.zeros((height, width), np.float32)
-    ends = (segments.ends * max(width, height) + (width / 2, height / 2)).astype(int).tolist()
-    strengths = strengths * np.minimum(1, segments.lengths / 0.06)
-    for i in np.nonzero(strengths)[0][::-1]:
-        cv2.line(drawn, *ends[i], float(strengths[i]))
-    return drawn
+    return (_mean_over(parts, odds) > 0.55) & (_mean_over(parts, depression < 0.03) < 0.04)
 
 
 def _spread(lines: np.ndarray) -> np.ndarray:
