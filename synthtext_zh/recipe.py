@@ -92,9 +92,9 @@ class LayoutSettings(Settings):
     curved: Share = 0.03
     tilted: Share = 0.02
     extreme: Share = 0.01
-    blocks: Share = 0.5
+    blocks: Share = 0.6
     spaced: Share = 0.15
-    boards: Share = 0.45
+    boards: Share = 0.35
     watermarks: Share = 0.0
     emphasis: Share = 0.03
 
@@ -108,7 +108,7 @@ class LetteringSettings(Settings):
 
 
 class PaintSettings(Settings):
-    contrast: float = Field(48, ge=8, le=110)
+    contrast: float = Field(45, ge=8, le=110)
     translucent: Share = 0.15
     outline: Share = 0.12
     hollow: Share = 0.015

@@ -4,6 +4,7 @@ import math
 from random import Random
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ..geometry import project, rectangle, scale_shift
@@ -18,9 +19,21 @@ class Shape(NamedTuple):
 
 def signboard(rng: Random, width: float, height: float, unit: float) -> Shape:
     """A panel with margins in proportion to `unit`, the height of the text."""
-    dx, dy = unit * rng.uniform(0.25, 1.1), unit * rng.uniform(0.15, 0.5)
+    unit = min(unit, 20 + 0.4 * unit)
+    dx, dy = unit * rng.uniform(0.3, 1.1), unit * rng.uniform(0.18, 0.45)
     dx, dy = (dy, dx) if height > width else (dx, dy)
     return _rounded(width, height, dx, dy, min(dx, dy) * rng.uniform(0.5, 1.2) if rng.random() < 0.2 else 0)
+
+
+def seams(rng: Random, outline: np.ndarray, unit: float) -> np.ndarray | None:
+    """Now and then, the joints of a large four-cornered board: many slats, or a few panels."""
+    draw = rng.random()
+    if len(outline) != 4 or unit < 40 or draw > 0.5:
+        return None
+    count = rng.randint(6, 14) if draw < 0.25 else rng.randint(2, 5)
+    places = np.arange(1, count, dtype=np.float32) / count
+    ends = np.stack(np.broadcast_arrays(np.float32([0, 1]), places[:, None])[:: 1 if draw < 0.25 else -1], axis=2)
+    return project(cv2.getPerspectiveTransform(rectangle(0, 0, 1, 1), outline), ends)
 
 
 def sticker(rng: Random, width: float, height: float, unit: float) -> Shape:

@@ -32,10 +32,15 @@ class Shot(NamedTuple):
     noise: float  # sigma, grey levels
     quality: int
 
+    @property
+    def sigma(self) -> float:
+        """All the shot's blur as one Gaussian, in pixels."""
+        streak, coarse = max(0, self.motion**2 - 1) / 24, (self.resolution**-2 - 1) * 0.25
+        return math.sqrt(self.blur**2 + self.defocus * DEFOCUS**2 + streak + coarse)
+
     def least_height(self, sharp: float) -> float:
         """The lowest legible text, given the lowest in a sharp picture."""
-        variance = self.blur**2 + self.defocus * DEFOCUS**2 + max(0, self.motion**2 - 1) / 24
-        return math.hypot(sharp / self.resolution, BLUR_HEIGHT * math.sqrt(variance))
+        return max(sharp / self.resolution, math.hypot(sharp, BLUR_HEIGHT * self.sigma))
 
     def least_contrast(self, final: float) -> float:
         """The contrast that leaves `final` grey levels above the noise."""

@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry import project, rectangle, scale_shift
 from ..scenes import Backgrounds
 from ..scenes.scene import CELL, Crop, Scene
-from .blend import ramp_down, solid
+from .blend import blend, ramp_down, solid
 from .palette import Palette
 from .plan import Colour, mix
 from .style import BLACK, WHITE
@@ -22,21 +22,23 @@ def advert_scene(
     rng: Random, backgrounds: Backgrounds, palette: Palette, size: Size, vary: bool, skipped: Counter[str]
 ) -> Scene:
     """A photograph that fills the frame, or one cut to the shape of a product on a plain or gradient ground."""
-    if not vary or rng.random() < 0.4:
+    if not vary or rng.random() < 0.5:
         crop = backgrounds.crop(rng, size, skipped, rng.uniform(0.3, 1) if vary else 1)
-        if vary and not crop.ignore and rng.random() < 0.6:
-            _wash(crop.image, palette.pick(rng).ground, rng.uniform(0.2, 0.7))
+        if vary and not crop.ignore and rng.random() < 0.35:
+            _wash(crop.image, palette.pick(rng).ground, rng.uniform(0.2, 0.6))
         return _page(crop)
 
     colour: Colour = WHITE if rng.random() < 0.35 else palette.pick(rng).ground
     image = _ground(rng, colour, size)
-    width, height = (max(1, int(side * rng.uniform(0.35, 0.7)) // CELL) * CELL for side in size)
+    width, height = (max(1, int(side * rng.uniform(0.45, 0.8)) // CELL) * CELL for side in size)
     x, y = (rng.randint(0, (size[0] - width) // CELL), rng.randint(0, (size[1] - height) // CELL))
     crop = backgrounds.crop(rng, (width, height), skipped, rng.uniform(0.2, 0.8))
     outline, is_box = (rectangle(0, 0, 1, 1), False) if crop.ignore else _silhouette(rng)
     outline = outline * np.float32([width, height])
-    if not crop.ignore and rng.random() < 0.6:
-        _wash(crop.image, palette.pick(rng).ground, rng.uniform(0.4, 0.85))
+    if not crop.ignore and rng.random() < 0.5:
+        _wash(crop.image, palette.pick(rng).text, rng.uniform(0.3, 0.8))
+    if len(outline) > 4:
+        _round_off(rng, crop.image, palette.pick(rng).text)
     _paste(image[y * CELL :, x * CELL :][:height, :width], crop.image, outline, mix(colour, BLACK, 0.25))
 
     offset = np.float32([x * CELL, y * CELL])
@@ -127,6 +129,14 @@ def _silhouette(rng: Random) -> tuple[np.ndarray, bool]:
     radii = np.interp(heights, [0, cap, cap + shoulder, 0.9, 1], [neck, neck, 0.49, rng.uniform(0.38, 0.49), 0.36])
     right, left = np.stack([0.5 + radii, heights], 1), np.stack([0.5 - radii, heights], 1)
     return np.concatenate([right, left[::-1]]).astype(np.float32), False
+
+
+def _round_off(rng: Random, image: np.ndarray, cap: Colour) -> None:
+    """Give a picture the cap and the light of a bottle, in place."""
+    rows, columns = image.shape[:2]
+    cv2.rectangle(image, (0, 0), (columns, round(rows * rng.uniform(0.08, 0.2))), cap, cv2.FILLED)
+    shade = np.array([[95, 30, 0, 0, 10, 35, 75, 130][:: rng.choice((-1, 1))]], np.uint8)
+    blend(image, cv2.repeat(cv2.resize(shade, (columns, 1)), rows, 1), None)
 
 
 def _paste(window: np.ndarray, picture: np.ndarray, outline: np.ndarray, edge: Colour) -> None:

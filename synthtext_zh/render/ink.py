@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from ..geometry import scale_shift, warp
-from .lettering import EM, WOBBLE, Lettering
+from .lettering import EM, Lettering
 from .typeset import SetLine
+
+WOBBLE = 0.1  # the furthest that the elastic change moves the middle of a glyph, as a share of its size
 
 
 def masks(line: SetLine, to_window: np.ndarray, size: tuple[int, int], em: tuple[float, float]) -> list[np.ndarray]:
@@ -17,7 +19,7 @@ def masks(line: SetLine, to_window: np.ndarray, size: tuple[int, int], em: tuple
 
     `to_window` maps the line's frame to the window, where an em is about `em` pixels wide and high.
     """
-    strip, to_line = _strip(line)
+    strip, to_line, corner = _strip(line)
     strips = [_shaped(strip, line.lettering, line.size)]
     if line.lettering.rim:
         strips.append(cv2.dilate(strips[0], _disc(int(line.lettering.rim * line.size))))
@@ -36,15 +38,15 @@ def masks(line: SetLine, to_window: np.ndarray, size: tuple[int, int], em: tuple
     to_line = to_line @ scale_shift(sx, sy)
 
     if line.lettering.elastic:
-        strips = _wobbled(strips, line.lettering.elastic, line.size / sx, line.size / sy)
+        strips = _wobbled(strips, line, corner, (sx, sy))
     if line.bend:
         strips, to_line = _bent(strips, to_line, line, line.size / sy)
     to_strip = cv2.invert(to_window @ to_line)[1]
     return [warp(strip, to_strip, size) for strip in strips]
 
 
-def _strip(line: SetLine) -> tuple[np.ndarray, np.ndarray]:
-    """All the glyphs in one mask with a margin, and the matrix from it to the line's frame."""
+def _strip(line: SetLine) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
+    """All the glyphs in one mask with a margin, the matrix from it to the line's frame, and its top left."""
     stamps, margin = line.stamps, round((0.08 + line.lettering.rim) * line.size)
     left, top = min(s.x for s in stamps) - margin, min(s.y for s in stamps) - margin
     right, bottom = max(s.x + s.ink.shape[1] for s in stamps) + margin, max(s.y + len(s.ink) for s in stamps) + margin
@@ -60,7 +62,7 @@ def _strip(line: SetLine) -> tuple[np.ndarray, np.ndarray]:
         reached = max(reached, x + columns)
     # A kernel of even width moves the ink by half a pixel.
     dx, dy = (amount * line.size // EM % 2 / 2 for amount in line.lettering.weight)
-    return strip, line.from_stamps @ scale_shift(1, 1, left - dx, top - dy)
+    return strip, line.from_stamps @ scale_shift(1, 1, left - dx, top - dy), (left, top)
 
 
 def _shaped(strip: np.ndarray, lettering: Lettering, size: int) -> np.ndarray:
@@ -87,15 +89,33 @@ def _disc(radius: int) -> np.ndarray:
     return (x * x + y * y <= radius * (radius + 0.8)).astype(np.uint8)
 
 
-def _wobbled(strips: list[np.ndarray], seed: int, em_x: float, em_y: float) -> list[np.ndarray]:
-    """Strokes moved by a smooth random field, so that no two drawings of a glyph have quite the same proportions."""
-    rows, columns = strips[0].shape
-    shape = (2, round(2.5 * rows / em_y) + 1, round(2.5 * columns / em_x) + 1)
-    field = np.frombuffer(Random(seed).randbytes(math.prod(shape)), np.int8).reshape(shape) * np.float32(WOBBLE / 128)
-    x, y = cv2.resize(field[0] * em_x, (columns, rows)), cv2.resize(field[1] * em_y, (columns, rows))
-    x += np.arange(columns, dtype=np.float32)
-    y += np.arange(rows, dtype=np.float32)[:, None]
-    return [cv2.remap(strip, x, y, cv2.INTER_LINEAR) for strip in strips]
+def _wobbled(
+    strips: list[np.ndarray], line: SetLine, corner: tuple[int, int], step: tuple[float, float]
+) -> list[np.ndarray]:
+    """Strokes moved by a smooth random field, so that no two drawings of a glyph have the same proportions.
+
+    The field is zero at the edges of each glyph, so ink stays in its box. A pixel here is `step` stamp pixels.
+    """
+    size = strips[0].shape[::-1]
+    shape = (2, round(2.2 * size[1] * step[1] / line.size) + 1, round(2.2 * size[0] * step[0] / line.size) + 1)
+    fields = np.frombuffer(Random(line.lettering.elastic).randbytes(math.prod(shape)), np.int8).reshape(shape)
+    sources = []
+    for axis in (0, 1):
+        spans = [(stamp[1 + axis], stamp[1 + axis] + stamp.ink.shape[1 - axis]) for stamp in line.stamps]
+        if axis != line.vertical:
+            spans = [(min(spans)[0], max(end for _, end in spans))]
+        knots, reach = [], []
+        for start, end in spans:
+            start, end = (start - corner[axis]) / step[axis], (end - corner[axis]) / step[axis]
+            knots += [start, 0.7 * start + 0.3 * end, 0.3 * start + 0.7 * end, end]
+            reach += [0, most := (end - start) * WOBBLE / 128, most, 0]
+        places = np.arange(size[axis], dtype=np.float32)
+        envelope = np.interp(places + 0.5, np.maximum.accumulate(knots), reach).astype(np.float32)
+        source = cv2.resize(fields[axis].astype(np.float32), size)
+        source *= envelope[:, None] if axis else envelope
+        source += places[:, None] if axis else places
+        sources.append(source)
+    return [cv2.remap(strip, *sources, cv2.INTER_LINEAR) for strip in strips]
 
 
 def _bent(

@@ -9,7 +9,6 @@ from ..glyphs import Face, FontSet
 from ..recipe import Recipe
 
 EM = 64  # pixels per em at which glyphs are rasterised; large text takes twice that
-WOBBLE = 0.035  # the furthest that the elastic change moves ink, in em
 
 
 class Lettering(NamedTuple):
@@ -22,6 +21,11 @@ class Lettering(NamedTuple):
     rounded: bool = False
     elastic: int = 0  # the seed of the change; 0 for none
     rim: float = 0.0  # width of the outline in em
+
+    @property
+    def stroke(self) -> float:
+        """The usual thickness of a stroke, in em."""
+        return max(2.0, (sum(_strokes(self.face)) + sum(self.weight)) / 2) / EM
 
 
 class Typecase:
@@ -83,11 +87,11 @@ class Typecase:
 def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int]:
     """A change of weight that neither wipes out a thin stroke nor fills the gaps between thick ones."""
     stem, horizontal = _strokes(face)
-    thinnest = max(2.4, 55 / height)
+    thinnest = max(2.6, 55 / height, 0.6 * horizontal)  # brush strokes taper well below their middle
     # Only hanzi have all their thin strokes lying flat; in other characters a hairline may run any way.
     lightest_x = min(0, thinnest - (stem if min(text) >= "\u3400" and max(text) < "\ua000" else min(stem, horizontal)))
     lightest_y = min(0, thinnest - horizontal)
-    amount = rng.uniform(max(lightest_x, -0.55 * stem), max(1.0, min(3.4, 10.5 - stem)))
+    amount = rng.uniform(max(lightest_x, -0.5 * stem), max(1.0, min(3.4, 10.5 - stem)))
     contrast = rng.uniform(0, 3) if rng.random() < 0.25 else 0  # thick stems and thin horizontals, as in Song faces
     return max(round(amount), int(lightest_x)), max(round(amount - contrast), int(lightest_y))
 

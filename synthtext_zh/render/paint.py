@@ -14,7 +14,7 @@ from .style import BLACK, WHITE
 
 def paint(image: np.ndarray, plan: Plan) -> None:
     for board in plan.boards:
-        paint_board(image, board)
+        _paint_board(image, board)
     for placed in plan.lines:
         _paint_line(image, placed)
     for ends, width, colour in plan.poles:
@@ -23,26 +23,34 @@ def paint(image: np.ndarray, plan: Plan) -> None:
         cv2.line(image, start, end, mix(colour, WHITE, 0.25), max(1, width // 3), cv2.LINE_AA, 4)
 
 
-def paint_board(image: np.ndarray, board: Board) -> None:
-    window, x, y = _window(image, board.outline, 6 + board.frame_width)
+def _paint_board(image: np.ndarray, board: Board) -> None:
+    window, x, y = _window(image, board.outline, 10 + board.frame_width)
     points = _fixed(board.outline - (x, y))
-    face = None
     if board.shading:
-        # The board is lit as the wall behind it is, but shows none of the wall's detail.
-        light = shaded(cv2.resize(window, (5, 3)), board.colour, board.shading)
-        face = cv2.resize(light, window.shape[1::-1])
-    if board.depth != (0, 0):
-        back = points + 16 * np.array(board.depth, np.int32)
-        cv2.fillConvexPoly(window, back, mix(board.colour, BLACK, 0.7), cv2.LINE_AA, 4)
-    if face is None:
-        cv2.fillPoly(window, [points], board.colour, cv2.LINE_AA, 4)
+        _hang(window, points, board)
     else:
-        inside = np.zeros(window.shape[:2], np.uint8)
-        cv2.fillConvexPoly(inside, points, 1, cv2.LINE_8, 4)
-        cv2.copyTo(face, inside, window)
-    if board.frame or face is not None:
-        width = board.frame_width if board.frame else 1
-        cv2.polylines(window, [points], True, board.frame or board.colour, width, cv2.LINE_AA, 4)
+        cv2.fillPoly(window, [points], board.colour, cv2.LINE_AA, 4)
+    if board.seams is not None:
+        cv2.polylines(window, _fixed(board.seams - (x, y)), False, mix(board.colour, BLACK, 0.13), 1, cv2.LINE_AA, 4)
+    if board.frame:
+        cv2.polylines(window, [points], True, board.frame, board.frame_width, cv2.LINE_AA, 4)
+
+
+def _hang(window: np.ndarray, points: np.ndarray, board: Board) -> None:
+    """A solid board with its edge and shadow. It is lit from above and as the wall is, but hides the wall's detail."""
+    rows, columns = window.shape[:2]
+    light = shaded(cv2.resize(window, (5, 3)), board.colour, board.shading) + board.shading * _FROM_ABOVE
+    depth = 16 * np.array(board.depth, np.int32)
+    shadow = np.zeros((rows // 4 + 1, columns // 4 + 1), np.uint8)
+    cv2.fillConvexPoly(shadow, points + 2 * depth, 95, cv2.LINE_AA, 6)
+    blend(window, cv2.resize(shadow, (columns, rows)), None)
+    cv2.fillConvexPoly(window, points + depth, mix(board.colour, BLACK, 0.6), cv2.LINE_AA, 4)
+    inside = cv2.fillConvexPoly(np.zeros((rows, columns), np.uint8), points, 1, cv2.LINE_8, 4)
+    cv2.copyTo(cv2.resize(light.clip(0, 255).astype(np.uint8), (columns, rows)), inside, window)
+    cv2.polylines(window, [points], True, mix(board.colour, WHITE, 0.1), 1, cv2.LINE_AA, 4)
+
+
+_FROM_ABOVE = np.array([70, 0, -70])[:, None, None]
 
 
 def _paint_line(image: np.ndarray, placed: Placed) -> None:

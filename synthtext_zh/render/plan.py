@@ -44,6 +44,7 @@ class Board(NamedTuple):
     frame_width: int = 1
     depth: tuple[int, int] = (0, 0)  # pixels from the face to its back, for a board that stands off the wall
     shading: float = 0.0
+    seams: np.ndarray | None = None  # float32 (n, 2, 2), the joints between its slats or panels
 
 
 class Pole(NamedTuple):

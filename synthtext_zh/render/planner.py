@@ -11,9 +11,9 @@ from ..recipe import Recipe
 from ..scenes.scene import Scene
 from . import boards
 from .plan import Board, Colour, Placed, Plan, luminance, mix
-from .room import Room, local_scale
+from .room import Need, Room, local_scale
 from .signs import Block, Row, Sign, lay_out, needed
-from .style import BLACK, WHITE, Finish, Ground, Stylist
+from .style import BLACK, WHITE, Finish, Ground, Pen, Stylist
 
 
 class Planner:
@@ -37,7 +37,7 @@ class Planner:
             return True
         # Where bare text would have to shrink much, or finds no even patch, a board gives it one.
         may_board = self._layout.boards > 0 and not sign.watermark
-        if not boarded and self._bare(sign, block, tilt, max(least, 0.5 * may_board)):
+        if not boarded and self._bare(sign, block, tilt, max(least, 0.4 * may_board)):
             return True
         if (may_board and self._boarded(rows, block, tilt, least)) or self._bare(sign, block, tilt, least, 8):
             return True
@@ -49,29 +49,33 @@ class Planner:
     def put(self, rows: list[Row], block: Block, to_image: np.ndarray, board: tuple[Colour, Colour] | None) -> bool:
         """Add a block's lines, on the scene or on a board (its colour, its text's), unless one would not show."""
         placed: list[Placed] = []
-        wish = board[1] if board else None
-        for (line, finish, _), (x, y, scale) in zip(rows, block.origins, strict=True):
+        wish, softness = board[1] if board else None, 0.0
+        by_size = sorted(zip(rows, block.origins, strict=True), key=lambda pair: pair[1][2])
+        for (line, finish, _), (x, y, scale) in by_size:
             matrix = to_image @ scale_shift(scale, scale, x, y)
             width, height = line.extent
             across, down, _ = local_scale(matrix.tolist(), width / 2, height / 2)
             em = min(down, 1.25 * across)
-            if finish.kind in ("hollow", "embossed") and em < 20:  # it has shrunk too far for that
+            if not placed:  # the smallest line sets the blur that all can bear
+                softness = self._stylist.softness(em / self._least)
+            if finish.kind in ("hollow", "embossed") and em < 20 + 15 * softness:  # too coarse for such fine edges
                 finish = Finish(watermark=finish.watermark)
             ground = Ground.plain(board[0]) if board else self._ground(matrix, width, height, line.vertical)
-            layers = self._stylist.layers(finish, ground, em, wish, board is not None)
+            pen = Pen(em, line.lettering.stroke, softness)
+            layers = self._stylist.layers(finish, ground, pen, wish, board is not None)
             if layers is None:
                 return False
             wish = layers[-1].colour if self._rng.random() < 0.7 else None
-            softness = self._stylist.softness(em / self._least, finish)
             placed.append(Placed(line, matrix, project(matrix, line.polygon()), (across, down), layers, softness))
-        self.plan.lines.extend(placed)
+        self.plan.lines.extend(reversed(placed))
         return True
 
     def _tilt(self, sign: Sign) -> float:
         rng, layout = self._rng, self._layout
         draw, side = rng.random(), rng.choice((-1, 1))
         if draw < layout.extreme:
-            return side * math.radians(45 + 135 * rng.random() ** 3)
+            # A column on its side would be a row of fallen characters, which nobody writes.
+            return side * math.radians(45 + (10 if sign.rows[0].line.vertical else 135) * rng.random() ** 3)
         tilted = layout.tilted * (2.5 if sign.watermark else 1)
         return side * math.radians(rng.uniform(10, 45)) if 1 - draw <= tilted else 0.0
 
@@ -80,7 +84,7 @@ class Planner:
         margin = 0.1 * block.origins[0][2]
         width, height = block.width + 2 * margin, block.height + 2 * margin
         for _ in range(3 if sign.watermark else 1):
-            spot = self._room.find(self._rng, width, height, tilt, least, not sign.watermark, tries)
+            spot = self._room.find(self._rng, Need(width, height, tilt, least, even=not sign.watermark), tries)
             if spot and self.put(sign.rows, block, spot.to_image @ scale_shift(1, 1, margin, margin), None):
                 self._room.take(project(spot.to_image, rectangle(0, 0, width, height)))
                 return True
@@ -89,7 +93,7 @@ class Planner:
     def _boarded(self, rows: list[Row], block: Block, tilt: float, least: float) -> bool:
         rng, unit = self._rng, block.origins[0][2]
         shape = (boards.sticker if self._advert else boards.signboard)(rng, block.width, block.height, unit)
-        spot = self._room.find(rng, shape.width, shape.height, tilt, least, False, 5)
+        spot = self._room.find(rng, Need(shape.width, shape.height, tilt, least, upright=True), 5)
         if spot is None:
             return False
         to_image = spot.to_image @ scale_shift(1, 1, *shape.inset)
@@ -120,7 +124,7 @@ class Planner:
         board = Board(outline, colour, frame, max(1, round(unit * rng.uniform(0.02, 0.07))))
         if not self._advert:
             depth = self._stylist.cast(min(3.4, unit * rng.uniform(0.03, 0.1)))
-            board = board._replace(depth=depth, shading=rng.uniform(0.08, 0.2))
+            board = board._replace(depth=depth, shading=rng.uniform(0.08, 0.2), seams=boards.seams(rng, outline, unit))
         self.plan.boards.append(board)
         return True
 

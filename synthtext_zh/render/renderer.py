@@ -120,5 +120,5 @@ class Renderer:
             darken(scene.image, rng)
         angle = rng.gauss(math.pi / 2, 0.9)
         contrast = shot.least_contrast(recipe.paint.contrast)
-        stylist = Stylist(rng, recipe.paint, self._palette, contrast, (math.cos(angle), math.sin(angle)))
+        stylist = Stylist(rng, recipe.paint, self._palette, contrast, shot.sigma, (math.cos(angle), math.sin(angle)))
         return Planner(recipe, scene, stylist, shot.least_height(recipe.layout.min_height), shot.night)

@@ -15,6 +15,17 @@ GRID = 56  # grid steps across the neighbourhood that is searched
 TO_CELLS = scale_shift(1 / CELL, 1 / CELL)
 
 
+class Need(NamedTuple):
+    """A rectangle that wants a place, at its own size in pixels or somewhat smaller."""
+
+    width: float
+    height: float
+    tilt: float  # radians from the surface's horizontal
+    least: float  # the share of its size that will still do
+    even: bool = False  # it must lie within one even patch
+    upright: bool = False  # not on a floor or ceiling
+
+
 class Spot(NamedTuple):
     to_image: np.ndarray  # 3x3, from the rectangle's own pixels
     scale: float  # image pixels for one of its own, where it is least legible
@@ -37,17 +48,11 @@ class Room:
             cv2.fillConvexPoly(cells, points, 0, cv2.LINE_8, 4)
             cv2.polylines(cells, [points], True, 0, 2, cv2.LINE_8, 4)
 
-    def find(
-        self, rng: Random, width: float, height: float, tilt: float, least: float, even: bool, tries: int = 4
-    ) -> Spot | None:
-        """A place for a rectangle at up to its own size, and at no less than `least` of it.
-
-        It is turned by `tilt` radians from the surface's horizontal, and with `even` lies within one even patch.
-        """
+    def find(self, rng: Random, need: Need, tries: int) -> Spot | None:
+        """The best of a few places for a rectangle; the search stops early at one that is nearly full size."""
         best = None
         for attempt in range(tries):
-            spot = self._near(rng, width, height, tilt, best.scale if best else least, even)
-            best = spot or best
+            best = self._near(rng, need, best.scale if best else need.least) or best
             if best and best.scale > 0.8 - 0.12 * attempt:
                 break
         return best
@@ -65,16 +70,16 @@ class Room:
         low, high, *_ = cv2.minMaxLoc(cells, mask)
         return bool(low == high != 0)
 
-    def _near(self, rng: Random, width: float, height: float, tilt: float, least: float, even: bool) -> Spot | None:
-        """The best place around one random free point."""
-        cells = self._maps[even]
+    def _near(self, rng: Random, need: Need, least: float) -> Spot | None:
+        """The best place around one random free point, if its scale is above `least`."""
+        width, height, cells = need.width, need.height, self._maps[need.even]
         for _ in range(12):
             x, y = rng.random() * self._width, rng.random() * self._height
             if number := cells.item(int(y / CELL), int(x / CELL)):
                 break
         else:
             return None
-        frame = _frame_at(self._planes[self._maps[0].item(int(y / CELL), int(x / CELL)) - 1], x, y, tilt)
+        frame = _frame_at(self._planes[self._maps[0].item(int(y / CELL), int(x / CELL)) - 1], x, y, need)
         if frame is None:
             return None
 
@@ -111,14 +116,16 @@ def local_scale(matrix: list[list[float]], x: float, y: float) -> tuple[float, f
     return across / w, down / w, (ux * vy - uy * vx) / (across * down or 1)
 
 
-def _frame_at(plane: np.ndarray, x: float, y: float, tilt: float) -> np.ndarray | None:
+def _frame_at(plane: np.ndarray, x: float, y: float, need: Need) -> np.ndarray | None:
     """The plane with its origin at the pixel (x, y), turned, in units that are about a pixel there."""
     u, v, w = cv2.invert(plane)[1].dot((x, y, 1)).tolist()
     if w <= 0:
         return None
     across, down, _ = local_scale(plane.tolist(), u / w, v / w)
+    if need.upright and across > 1.4 * down:
+        return None
     unit = 1 / min(down, 1.5 * across)
-    cos, sin = unit * math.cos(tilt), unit * math.sin(tilt)
+    cos, sin = unit * math.cos(need.tilt), unit * math.sin(need.tilt)
     return plane @ np.array([[cos, -sin, u / w], [sin, cos, v / w], [0, 0, 1]])
 
 

@@ -51,12 +51,12 @@ class SignWriter:
         layout = self._layout
         groups: list[tuple[Direction, bool, list[float]]] = []
         # Each line draws its own direction and height before any are grouped, so that the shares are of lines.
-        for _ in range(rng.randint(*layout.lines)):
+        for height in sorted((self._height(rng) for _ in range(rng.randint(*layout.lines))), reverse=True):
             direction, watermark = self.direction(rng), rng.random() < layout.watermarks
-            height = self._height(rng)
             height = max(height, 1.1 * least, min(self._median, 1.8 * least) if watermark else 0)
             open_groups = [g[2] for g in groups if g[:2] == (direction, False) and len(g[2]) < 4]
-            if open_groups and direction != "curved" and not watermark and rng.random() < layout.blocks:
+            joins = direction != "curved" and not watermark and height < 1.3 * self._median  # a sign has one heading
+            if open_groups and joins and rng.random() < layout.blocks:
                 rng.choice(open_groups).append(height)
             else:
                 groups.append((direction, watermark, [height]))
@@ -71,7 +71,7 @@ class SignWriter:
         roles = CHINESE if direction != "horizontal" else ("watermark",) if watermark else LARGE if large else SMALL
         room = max(1, min(room, self._layout.longest))
         if not self._recipe.text.files:
-            room = rng.randint(min(4, room), room)
+            room = rng.randint(min(6, room), room)
         return self._phrases.line(rng, rng.choice(roles), room, skipped)
 
     def row(

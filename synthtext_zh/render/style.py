@@ -1,5 +1,6 @@
 """Colours and effects for a line, chosen so that every character stands out from what lies under it."""
 
+import math
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,9 @@ from .palette import Palette
 from .plan import Colour, Layer, luminance, mix
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (255.0, 255.0, 255.0)
-CLUTTER_WEIGHT = 1.3  # grey levels of contrast that each level of clutter calls for
+BOARD = 1.4  # sign makers choose colours that stand well apart
+WATERMARK = 0.6  # the share of the contrast that a watermark needs
+CLUTTER_WEIGHT = 1.0  # grey levels of contrast that each level of clutter calls for
 
 Kind = Literal["flat", "outline", "hollow", "extruded", "lit", "embossed"]
 
@@ -24,6 +27,14 @@ class Finish(NamedTuple):
     watermark: bool = False
 
 
+class Pen(NamedTuple):
+    """How a line's strokes come out in the image."""
+
+    height: float  # pixels per em
+    stroke: float  # em
+    softness: float  # sigma, pixels
+
+
 class Ground(NamedTuple):
     """What lies under a line."""
 
@@ -31,6 +42,7 @@ class Ground(NamedTuple):
     darkest: float  # grey level under its darkest character
     lightest: float
     clutter: float  # mean grey step between places a stroke or so apart
+    grey: np.ndarray | None = None  # the samples
 
     @classmethod
     def plain(cls, colour: Colour) -> "Ground":
@@ -42,11 +54,16 @@ class Ground(NamedTuple):
         grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
         cells = cv2.resize(grey, (grey.shape[1] // 4, 2), interpolation=cv2.INTER_AREA)
         steps = cv2.norm(grey[1:, 1:], grey[:-1, :-1], cv2.NORM_L1)
-        return cls(cv2.mean(patch)[:3], *cv2.minMaxLoc(cells)[:2], steps / grey[1:, 1:].size)
+        return cls(cv2.mean(patch)[:3], *cv2.minMaxLoc(cells)[:2], steps / grey[1:, 1:].size, grey)
 
     def contrast(self, colour: Colour) -> float:
+        """Grey levels between `colour` and the ground of the character that stands out least."""
         grey = luminance(colour)
-        return max(self.darkest - grey, grey - self.lightest)
+        if self.grey is None or not self.darkest - 30 < grey < self.lightest + 30:
+            return max(self.darkest - grey, grey - self.lightest)
+        # Text may be dark on one part of its ground and light on another.
+        apart = cv2.absdiff(self.grey, np.full_like(self.grey, round(grey)))
+        return cv2.minMaxLoc(cv2.resize(apart, (apart.shape[1] // 8, 1), interpolation=cv2.INTER_AREA))[0]
 
 
 def choose_finish(rng: Random, paint: PaintSettings, height: float, watermark: bool, night: bool) -> Finish:
@@ -74,29 +91,32 @@ class Stylist(NamedTuple):
     paint: PaintSettings
     palette: Palette
     contrast: float  # grey levels needed before the camera, so that the recipe's are left after it
+    blur: float  # the camera's sigma, in pixels
     light: tuple[float, float]  # the way that shadows fall, of length 1
 
     def layers(
-        self, finish: Finish, ground: Ground, height: float, wish: Colour | None, on_board: bool
+        self, finish: Finish, ground: Ground, pen: Pen, wish: Colour | None, on_board: bool
     ) -> tuple[Layer, ...] | None:
         """The coats of a line, or None if nothing would stand out on this ground. `wish` is tried first."""
-        rng, paint, kind = self.rng, self.paint, finish.kind
-        # Small text is thinned by every blur that follows, so it starts with more.
-        need = self.contrast * (1 + max(0, 20 - height) / 12) * (0.7 if finish.watermark else 1)
+        rng, paint, kind, height = self.rng, self.paint, finish.kind, pen.height
+        # A stroke that is thin beside the blur of pixels, lens and focus keeps only part of its contrast.
+        stroke = height * (finish.rim if kind == "hollow" else pen.stroke)
+        spread = math.hypot(1, 2.2 * math.hypot(0.45, self.blur, pen.softness) / stroke)
+        need = self.contrast * spread * (WATERMARK if finish.watermark else BOARD if on_board else 1)
         need += CLUTTER_WEIGHT * ground.clutter
         if kind == "embossed":
             return self._embossed(ground, height, need, finish.watermark)
         if finish.watermark:
-            wish = rng.choice([WHITE, WHITE, WHITE, BLACK, (110, 110, 110), None])
+            wish = rng.choice([WHITE, WHITE, WHITE, BLACK, (rng.uniform(90, 190),) * 3, None])
         elif kind == "lit":
             wish = mix(self._vivid(), WHITE, rng.uniform(0.3, 1))
-        colour = self._colour(ground, need * (1.4 if kind == "hollow" else 1), wish)
+        colour = self._colour(ground, need, wish)
         if colour is None:
-            return self._edged(need, finish.watermark) if kind == "outline" else None
+            return self._edged(need, height, finish) if kind == "outline" or finish.watermark else None
 
         opacity = 1.0
         if finish.watermark or rng.random() < paint.translucent:
-            faintest = min(1.0, need * (1.4 if kind == "hollow" else 1) / ground.contrast(colour))
+            faintest = min(1.0, need / ground.contrast(colour))
             opacity = faintest + (1 - faintest) * rng.random() ** (3 if finish.watermark else 0.7)
         if kind == "hollow":
             return (Layer(colour, opacity, rim=True, around=True),)
@@ -117,11 +137,9 @@ class Stylist(NamedTuple):
         text, ground, _ = self.palette.pick(self.rng)
         return (ground, text) if self.rng.random() < 0.45 else (self._vivid(), ground)
 
-    def softness(self, spare: float, finish: Finish) -> float:
-        """A blur of one line alone, for text that is `spare` times as high as the least legible."""
-        if self.rng.random() >= self.paint.soft or finish.kind in ("hollow", "embossed"):
-            return 0.0
-        return min(2.5, 0.45 * spare) * self.rng.uniform(0.6, 1)
+    def softness(self, spare: float) -> float:
+        """The sigma of a blur of one sign alone, whose text is `spare` times as high as the least legible."""
+        return min(1.5, 0.5 * spare) * self.rng.uniform(0.6, 1) if self.rng.random() < self.paint.soft else 0.0
 
     def _under(self, face: Layer, kind: Kind, ground: Ground, height: float) -> list[Layer]:
         """The shadow, sides and outline that lie under the face of the letters."""
@@ -164,8 +182,8 @@ class Stylist(NamedTuple):
         goal = ground.darkest - need
         return None if goal < 0 else colour if grey <= goal else mix(colour, BLACK, 1 - goal / grey)
 
-    def _edged(self, need: float, watermark: bool) -> tuple[Layer, ...] | None:
-        """Light letters in a dark outline, or the reverse: they carry their own contrast over any ground."""
+    def _edged(self, need: float, height: float, finish: Finish) -> tuple[Layer, ...] | None:
+        """Light letters with a dark outline or shadow, or the reverse: they carry their own contrast over any ground."""
         light, dark = (
             mix(self._vivid(), WHITE, self.rng.uniform(0.7, 1)),
             mix(self._vivid(), BLACK, self.rng.uniform(0.6, 1)),
@@ -173,13 +191,14 @@ class Stylist(NamedTuple):
         faintest = 1.3 * need / (luminance(light) - luminance(dark))
         if faintest > 1:
             return None
-        opacity = faintest + (1 - faintest) * self.rng.random() ** 2 if watermark else 1
+        opacity = faintest + (1 - faintest) * self.rng.random() ** 2 if finish.watermark else 1
         fill, rim = (light, dark) if self.rng.random() < 0.65 else (dark, light)
-        return Layer(rim, opacity, rim=True, around=opacity < 1), Layer(fill, opacity)
+        shift = (0, 0) if finish.kind == "outline" else (drop := max(1, round(height * 0.035)), drop)
+        return Layer(rim, opacity, finish.kind == "outline", shift, around=opacity < 1), Layer(fill, opacity)
 
     def _embossed(self, ground: Ground, height: float, need: float, watermark: bool) -> tuple[Layer, ...] | None:
         """Letters of about the ground's own colour, seen by their lit and their shaded edges."""
-        strength = need / 90 * self.rng.uniform(1, 1.4 if watermark else 2)
+        strength = need / 70 * self.rng.uniform(1, 1.4 if watermark else 2)
         if strength > 1:
             return None
         dx, dy = self.cast(max(1.4, height * self.rng.uniform(0.02, 0.04)))

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..glyphs import Face, Glyph
-from .lettering import EM, WOBBLE, Lettering
+from .lettering import EM, Lettering
 
 ASCENT = 0.88  # of the em square above the baseline
 TURNED = frozenset("「」『』（）《》〈〉【】〔〕〖〗［］｛｝…‥—―–～－＿")
@@ -134,7 +134,7 @@ def typeset(
         spans.append((start, end))
         pen += advance + gap
 
-    pad = size * (0.012 + lettering.rim + max(*lettering.weight, 0) / EM / 2 + (WOBBLE / 2 if lettering.elastic else 0))
+    pad = size * (0.012 + lettering.rim + max(*lettering.weight, 0) / EM / 2)
     origin = min(spans)[0] - pad
     along, across = (1 / size, lettering.width / size) if vertical else (lettering.width / size, 1 / size)
     cells = [((start - pad - origin) * along, (end + pad - origin) * along) for start, end in spans]
