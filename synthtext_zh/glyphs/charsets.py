@@ -10,8 +10,10 @@ from ..errors import InputError
 from ..textfiles import read_rows
 
 SPACES = " \u3000"
-# Letters and symbols by their Unicode category, yet invisible: the Hangul fillers, the empty Braille cell, and so on.
-_INVISIBLE = frozenset("\u115f\u1160\u3164\uffa0\u2800\ufffc\U0001d159")
+# Letters, marks and symbols by their Unicode category, yet invisible: fillers, joiners and variation selectors.
+_INVISIBLE = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc\U0001d159").union(
+    map(chr, [*range(0x180B, 0x1810), *range(0xFE00, 0xFE10), *range(0xE0100, 0xE01F0)])
+)
 
 
 def is_hanzi(char: str) -> bool:
@@ -22,6 +24,11 @@ def is_hanzi(char: str) -> bool:
         or "\U00020000" <= char < "\U0002f800"
         or "\U00030000" <= char <= "\U0003ffff"
     )
+
+
+def is_blank(char: str) -> bool:
+    """Whether a font is right to draw nothing for `char`."""
+    return unicodedata.category(char) in ("Zs", "Zl", "Zp", "Cc", "Cf", "Cs") or char in _INVISIBLE
 
 
 def stands_alone(char: str) -> bool:

@@ -1,11 +1,13 @@
 """The faces that a render draws with."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from .cache import CACHE, Shelf
 from .charsets import SPACES
 from .findings import code_points, text_of
 from .raster import NO_INK, Glyph
+
+_SETS: WeakValueDictionary[bytes, frozenset[str]] = WeakValueDictionary()
 
 
 class Face:
@@ -39,7 +43,7 @@ class Face:
 
     @cached_property
     def chars(self) -> frozenset[str]:
-        """What it can really draw, spaces included. Megabytes for a large face: with many faces, ask `covers`."""
+        """What it can really draw, spaces included. A megabyte for a large face: with many faces, ask `covers`."""
         return _characters(self._bits)
 
     def covers(self, text: str) -> bool:
@@ -73,8 +77,12 @@ class Face:
 
 
 def _characters(bits: bytes) -> frozenset[str]:
-    mask = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").view(bool)
-    return frozenset(text_of(np.flatnonzero(mask)))
+    """Faces share equal sets, and all sets share their strings: else 300 fonts would take a gigabyte."""
+    if (chars := _SETS.get(bits)) is None:
+        mask = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").view(bool)
+        # From a dict, a set is made at its final size rather than at up to four times that.
+        chars = _SETS[bits] = frozenset(dict.fromkeys(map(sys.intern, text_of(np.flatnonzero(mask)))))
+    return chars
 
 
 @dataclass(frozen=True)

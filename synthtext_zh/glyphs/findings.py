@@ -26,7 +26,7 @@ class Findings:
     name: str
     index: int
     axes: tuple[float, ...]
-    sound: str  # the characters that it draws, in code point order, without spaces
+    sound: str  # the characters that it draws, without spaces
     flaws: dict[str, Flaw]
     vertical: dict[str, int]  # character -> glyph number of its vertical form
     copyright: str

@@ -1,20 +1,122 @@
-"""Inspecting one font file."""
+"""Drawing every glyph of a font file, and putting them through the checks."""
 
-from .charsets import stands_alone
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..errors import InputError
+from .charsets import is_blank, is_hanzi, stands_alone
 from .files import FontFile
 from .findings import Findings, Flaw
-from .raster import Outlines, Rasteriser
-from .tables import read_tables
+from .hanzi import check_hanzi
+from .letters import check_letters
+from .raster import FontError, Glyph, Outlines, Rasteriser
+from .shapes import SIZE
+from .sharing import check_sharing, picture
+from .tables import Tables, read_tables
+from .verdict import Verdict
+
+_EMPTY = Flaw("empty", "empty outline")
+_BOX = Flaw("box", "the missing-glyph box")
+_FAINTEST = 8  # of 255: an outline with no area still leaves a trace
 
 
-def inspect(file: FontFile) -> list[Findings]:
-    found = []
-    for tables in read_tables(file):
-        rasteriser = Rasteriser(Outlines(file, tables.index, tables.instances[0][1]))
-        mapped = {char: number for char, number in rasteriser.characters().items() if stands_alone(char)}
-        flaws = {c: Flaw("empty", "empty outline") for c, n in mapped.items() if not rasteriser.draw(n, 16).ink.size}
-        sound = "".join(char for char in mapped if char not in flaws)
-        vertical = {char: tables.vertical[number] for char, number in mapped.items() if number in tables.vertical}
-        notes = tables.copyright, tables.licence, tables.embedding
-        found += [Findings(name, tables.index, axes, sound, flaws, vertical, *notes) for name, axes in tables.instances]
+class Job(NamedTuple):
+    """One of `parts` shares of a file's faces."""
+
+    file: FontFile
+    part: int = 0
+    parts: int = 1
+
+
+def jobs_for(file: FontFile, workers: int) -> list[Job]:
+    with file.path.open("rb") as stream:
+        tag, _, fonts = struct.unpack(">4sII", stream.read(12).ljust(12, b"\0"))
+    parts = max(1, min(fonts, workers)) if tag == b"ttcf" else 1
+    return [Job(file, part, parts) for part in range(parts)]
+
+
+def inspect(job: Job) -> list[Findings] | str:
+    """The findings for the job's faces, or why the file cannot be read."""
+    try:
+        fonts = read_tables(job.file)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # fontTools has no one error for a damaged file
+        return f"not a usable font ({' '.join(str(error).split())[:100] or 'damaged tables'})"
+    found: list[Findings] = []
+    for place in sorted({font.outlines_at for font in fonts})[job.part :: job.parts]:
+        inspector = _Inspector(job.file)
+        try:
+            found += [face for font in fonts if font.outlines_at == place for face in inspector.faces(font)]
+        except FontError as error:
+            return f"not a usable font ({error})"
     return found
+
+
+class _Inspector:
+    """Inspects fonts that share their outlines, so that the ten faces of a collection cost little more than one."""
+
+    def __init__(self, file: FontFile) -> None:
+        self._file = file
+        self._drawn: dict[int, Glyph | Flaw] = {}
+        self._hanzi: dict[tuple[tuple[str, int], ...], Verdict] = {}
+
+    def faces(self, font: Tables) -> list[Findings]:
+        """A variable font's instances differ only by moving the same points, so the first speaks for them all."""
+        rasteriser = Rasteriser(Outlines(self._file, font.index, font.instances[0][1]))
+        mapped = rasteriser.characters()
+        numbers = {char: number for char, number in mapped.items() if stands_alone(char)}
+        others = {char: number for char, number in mapped.items() if char not in numbers and not is_blank(char)}
+        forms = {char: font.vertical[n] for char, n in numbers.items() if n in font.vertical and _turns(char)}
+        self._draw(rasteriser, {*numbers.values(), *others.values(), *forms.values()})
+
+        drawn = {char: self._drawn[number] for char, number in numbers.items()}
+        glyphs = {char: glyph for char, glyph in drawn.items() if isinstance(glyph, Glyph)}
+        flaws = self._flaws(glyphs, numbers) | {char: flaw for char, flaw in drawn.items() if isinstance(flaw, Flaw)}
+        flaws |= {char: _EMPTY for char, number in others.items() if self._drawn[number] is _EMPTY}
+        sound = "".join(char for char in glyphs if char not in flaws)
+        vertical = {char: number for char, number in forms.items() if isinstance(self._drawn[number], Glyph)}
+        rest = sound, dict(sorted(flaws.items())), vertical, font.copyright, font.licence, font.embedding
+        return [Findings(name, font.index, axes, *rest) for name, axes in font.instances]
+
+    def _draw(self, rasteriser: Rasteriser, numbers: set[int]) -> None:
+        missing = _glyph(rasteriser, 0)
+        for number in sorted(numbers - self._drawn.keys()):
+            glyph = _glyph(rasteriser, number)
+            if isinstance(glyph, Glyph) and isinstance(missing, Glyph) and glyph.ink.shape == missing.ink.shape:
+                glyph = _BOX if picture(glyph) == picture(missing) else glyph
+            self._drawn[number] = glyph
+
+    def _flaws(self, glyphs: Mapping[str, Glyph], numbers: Mapping[str, int]) -> dict[str, Flaw]:
+        key = tuple((char, numbers[char]) for char in glyphs if is_hanzi(char))
+        if key not in self._hanzi:
+            self._hanzi[key] = check_hanzi({char: glyphs[char].ink for char, _ in key})
+        hanzi = self._hanzi[key]
+        letters = check_letters({char: glyph.ink for char, glyph in glyphs.items() if not is_hanzi(char)})
+        verdict = Verdict(hanzi.flaws | letters.flaws, hanzi.likeness | letters.likeness)
+        plainest = {char: flaw for char, flaw in verdict.flaws.items() if flaw.kind in ("blot", "case")}
+        cramped = {char: Flaw("damaged", "no room before the next character") for char in _cramped(glyphs)}
+        return verdict.flaws | check_sharing(glyphs, verdict) | plainest | cramped
+
+
+def _glyph(rasteriser: Rasteriser, number: int) -> Glyph | Flaw:
+    try:
+        glyph = rasteriser.draw(number, SIZE)
+    except FontError as error:
+        return Flaw("damaged", f"damaged: {error}")
+    return glyph if glyph.ink.size and glyph.ink.max() >= _FAINTEST else _EMPTY
+
+
+def _cramped(glyphs: Mapping[str, Glyph]) -> list[str]:
+    """Characters that the next one would be printed over."""
+    return [
+        char
+        for char, glyph in glyphs.items()
+        if glyph.advance < (0.6 * glyph.ink.shape[1] if is_hanzi(char) else 0.02 * SIZE)
+    ]
+
+
+def _turns(char: str) -> bool:
+    """Fonts turn arrows and box-drawing pieces too, which makes them look like other characters."""
+    return not "\u2190" <= char <= "\u2bff"

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from ..storage import bundled
+from .catalogue import DERIVED
 
-TABLE = bundled("fonts") / "derived" / "lookalikes.txt"
+TABLE = DERIVED / "lookalikes.txt"
 
 
 @cache

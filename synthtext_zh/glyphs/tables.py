@@ -1,6 +1,7 @@
 """What a font's own tables say: its faces, their names and licences, and their vertical forms."""
 
 import io
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from typing import Any
 from fontTools.ttLib import TTCollection, TTFont
 
 from .files import FontFile
+
+# Old fonts draw many remarks from fontTools, none of which a user can act on.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 _HAIRLINE = 200  # instances lighter than this vanish at the sizes of real text
 _EMBEDDING = ((0x8, "editable"), (0x4, "preview and print"), (0x2, "restricted"))

@@ -1,0 +1,97 @@
+"""`synthzh fonts`."""
+
+from pathlib import Path
+
+import click
+
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group()
+def fonts() -> None:
+    """Look into fonts."""
+
+
+@fonts.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--charset",
+    default="gb2312",
+    show_default=True,
+    metavar="NAME|FILE",
+    help="The characters that you need: gb2312-1, gb2312, gbk, big5, ascii, punctuation, or a text or keyword file.",
+)
+@click.option("--json", "json_path", type=_OUTPUT, help="Write every result to this file.")
+@click.option("--html", "html_path", type=_OUTPUT, help="Write a page with the suspect glyphs beside the reference.")
+@click.option(
+    "--fail-on",
+    multiple=True,
+    type=click.Choice(["broken", "unusable", "missing"]),
+    help="Exit with status 1 if a file is broken, if a face maps a character that it cannot draw, or if no font "
+    "draws some character of the charset. May be repeated.",
+)
+@click.option(
+    "--recipe", metavar="NAME|FILE", help="Apply this recipe's allow and deny lists; with no PATH, its fonts."
+)
+@click.option("--workers", type=click.IntRange(min=1), help="Processes.  [default: all cores]")
+def audit(
+    paths: tuple[Path, ...],
+    charset: str,
+    json_path: Path | None,
+    html_path: Path | None,
+    fail_on: tuple[str, ...],
+    recipe: str | None,
+    workers: int | None,
+) -> None:
+    """Show what each font can really draw, and find glyphs that are there but wrong.
+
+    PATH is a font file or a folder of them; by default, the bundled fonts. `render` keeps off the same glyphs.
+    """
+    import json
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from ..glyphs.audit import audit
+    from ..glyphs.charsets import frequencies
+    from ..glyphs.summary import summarise
+    from ..parallel import all_cores
+    from ..recipe import Recipe
+    from ..storage import atomic
+    from ..views.audit import terminal, write_audit_page
+
+    counts = frequencies(charset)
+    settings = Recipe.load(recipe) if recipe else Recipe()
+    errors = Console(stderr=True)
+    # No refresh thread: the workers are forked while the bar is up.
+    with Progress(console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Inspecting fonts", total=None)
+        result = audit(
+            paths or settings.fonts,
+            settings.glyphs,
+            workers or all_cores(),
+            lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
+        )
+    for path, reason in result.broken.items():
+        click.echo(f"{click.format_filename(path)}: {reason}", err=True)
+    if not result.faces:
+        raise click.ClickException("no font could be read")
+    summary = summarise(result, charset, counts)
+    if json_path:
+        json_path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic(json_path) as scratch:
+            scratch.write_text(json.dumps(summary, ensure_ascii=False, indent=1), "utf-8", "backslashreplace")
+    if html_path:
+        write_audit_page(result, summary, html_path)
+    console = Console()
+    if not console.is_terminal:
+        console.width = 160
+    for part in terminal(result, summary):
+        console.print(part)
+    found = {
+        "broken": len(summary["broken"]),
+        "unusable": sum(len(font["unusable"]) for font in summary["fonts"]),
+        "missing": len(summary["charset"]["no_font"]),
+    }
+    if failures := [f"{found[fault]:,} {fault}" for fault in fail_on if found[fault]]:
+        raise click.ClickException(f"--fail-on: {', '.join(failures)}")
