@@ -59,6 +59,8 @@ def open_picture(path: Path) -> Iterator[Image.Image]:
 
 def exif_turn(file: Image.Image) -> Image.Transpose | None:
     """What brings the stored pixels upright, if anything."""
+    if file.format == "TIFF":  # its orientation is part of the format, and every decoder applies it
+        return None
     with suppress(SyntaxError, struct.error):  # viewers show a picture with broken EXIF as it is stored
         return _TURNS.get(file.getexif().get(ExifTags.Base.Orientation, 1))
     return None

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ..errors import InputError
@@ -12,6 +13,7 @@ from ..pictures import MAX_PIXELS, open_picture
 class Depth(NamedTuple):
     inverse: np.ndarray  # float32 (h, w) of any size and scale; 0 where it is not known
     shifted: bool = False  # whether it lacks an unknown constant, as a model's output does
+    segments: np.ndarray | None = None  # float32 region numbers of any size, where they come with it; 0 is no region
 
 
 class DepthFileError(InputError):
@@ -60,4 +62,7 @@ def _array(path: Path) -> np.ndarray:
 
 def _picture(path: Path) -> np.ndarray:
     with open_picture(path) as file:
-        return np.asarray(file.convert("RGB") if file.mode == "P" else file)
+        values = np.asarray(file.convert("RGB") if file.mode == "P" else file)
+        if values.ndim == 3 and file.format == "PNG":  # Pillow keeps only 8 bits of each of several channels
+            return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+        return values

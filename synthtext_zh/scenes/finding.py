@@ -30,6 +30,10 @@ def find_surfaces(image: np.ndarray, depth: Depth | None = None) -> Surfaces:
     if relief.measured[~sky].mean() < 0.9:  # a sensor sees only so far; lines go on
         guessed, more = orient(perspective, looks, sky)
         labels, axes = np.where(relief.measured | (labels < len(axes)), labels, guessed + len(axes)), axes + more
+    if depth.segments is not None:
+        segments = cv2.resize(depth.segments, camera.cells, interpolation=cv2.INTER_NEAREST_EXACT)
+        even &= (segments > 0) & (cv2.morphologyEx(segments, cv2.MORPH_GRADIENT, None) == 0)
+        sky |= cv2.medianBlur((segments == 0).astype(np.uint8), 5) > 0  # not the thin lines between regions
     return assemble(camera, labels * ~sky, axes, even & ~relief.steps, relief.inverse)
 
 

@@ -18,6 +18,7 @@ _MOST = 30  # planes
 _SMALLEST = 0.008  # share of the picture
 _SEEDS = 300  # local planes that compete
 _AGREE = np.cos(np.radians(35))  # between a cell's own normal and its plane's
+_ALIKE = np.cos(np.radians(14))  # between two planes that may be one
 _USUAL_SHIFT = 0.25  # the farthest thing is usually about five times as far as the nearest
 
 
@@ -37,7 +38,7 @@ def fit_relief(depth: Depth, perspective: Perspective) -> Relief:
     if depth.shifted:
         inverse += _USUAL_SHIFT * known
     local, fitted = _local_planes(camera, inverse, known)
-    labels, planes = _peel(camera, inverse, known & fitted, local)
+    labels, planes = _merged(camera, inverse, *_peel(camera, inverse, known & fitted, local))
     areas = np.bincount(labels.ravel(), minlength=len(planes) + 1)[1:]
     if depth.shifted and len(planes):
         planes[:, 2] += _shift(planes, areas, perspective) - _USUAL_SHIFT
@@ -117,6 +118,21 @@ def _peel(camera: Camera, inverse: np.ndarray, free: np.ndarray, local: np.ndarr
             labels[np.any(parts, axis=0)] = len(planes)
             free &= labels == 0
     return _rimmed(labels, planes, rays, inverse, tolerance), np.array(planes, float).reshape(-1, 3)
+
+
+def _merged(
+    camera: Camera, inverse: np.ndarray, labels: np.ndarray, planes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Join neighbours that meet at a slight angle and with no step: estimated depth bends a flat wall."""
+    normals = unit(planes)
+    for first, second in np.argwhere(np.triu(normals @ normals.T > _ALIKE, 1)):
+        seam = (cv2.dilate((labels == first + 1).astype(np.uint8), None, iterations=2) > 0) & (labels == second + 1)
+        rays = camera.rays[seam]
+        if len(rays) > 8 and np.median(np.abs(rays @ (planes[first] - planes[second]) / (rays @ planes[first]))) < 0.02:
+            labels[labels == second + 1] = first + 1
+            cells = (labels == first + 1) & (inverse > 0)
+            planes[first] = np.linalg.lstsq(camera.rays[cells].astype(float), inverse[cells], rcond=None)[0]
+    return labels, planes
 
 
 def _evenly(mask: np.ndarray, count: int) -> tuple[np.ndarray, ...]:

@@ -24,7 +24,8 @@ def find_sky(looks: Appearance, perspective: Perspective) -> np.ndarray:
     cloudy = (blue | pale) & (looks.edge < 9) & (looks.grain < 5) & ~_grown(built, 2)
     sky = _with_gaps(_with_clouds(sky, cloudy), looks, (blue | pale) & smooth & ~built)
     for piece in pieces(~sky, 1, 60)[1:]:
-        if piece.sum() < 0.004 * sky.size or ((blue | pale)[piece].mean() > 0.8 and not piece[-1].any()):
+        afloat = not (piece[-1].any() or piece[:, 0].any() or piece[:, -1].any() or built[piece].mean() > 0.05)
+        if afloat or piece.sum() < 0.004 * sky.size or ((blue | pale)[piece].mean() > 0.8 and not piece[-1].any()):
             sky |= piece
     return _grown(sky, 1)
 

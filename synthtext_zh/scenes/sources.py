@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from .finding import find_surfaces
 from .pixels import Size
 from .surfaces import Surfaces
 
-VERSION = "0.3"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
+VERSION = "2"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
 WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
 _SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
 
@@ -91,7 +91,7 @@ class Photograph(Pictured):
 
     def picture(self, longest: int) -> np.ndarray:
         # A working copy pays only when it is much smaller than the file.
-        if max(self._header[0]) <= 1.25 * longest:
+        if max(self._stored_size) <= 1.25 * longest:
             return read_picture(self.path, upright=not self.labelled)
         key = f"photographs/{digest(VERSION, self._content, str(bool(self.labelled)))}.{longest}"
         return decode_jpeg(
@@ -106,7 +106,7 @@ class Photograph(Pictured):
     def exclusions(self) -> Exclusions | None:
         if not (self.mask_file or self.labelled):
             return None
-        size, turn = self._header
+        size, turn = self._stored_size, self._turn
         mask = self._aligned(read_mask(self.mask_file)) if self.mask_file else None
         return Exclusions.of(size[::-1] if _sideways(turn) else size, mask, self.labelled)
 
@@ -115,14 +115,19 @@ class Photograph(Pictured):
         return content_of(self.path)
 
     @cached_property
-    def _header(self) -> tuple[Size, Image.Transpose | None]:
-        """The stored size, and the turn that `picture` applies. Labels refer to the stored pixels."""
+    def _stored_size(self) -> Size:
         with open_picture(self.path) as file:
-            return file.size, None if self.labelled else exif_turn(file)
+            return file.size
+
+    @cached_property
+    def _turn(self) -> Image.Transpose | None:
+        """The turn that `picture` applies. Labels refer to the stored pixels."""
+        with open_picture(self.path) as file:
+            return None if self.labelled else exif_turn(file)
 
     def _aligned(self, values: np.ndarray) -> np.ndarray:
         """A map is taken to be upright, unless its shape shows that it lies on its side as the stored pixels do."""
-        (width, height), turn = self._header
+        (width, height), turn = self._stored_size, self._turn
         if turn is not None and _sideways(turn) and (values.shape[1] - values.shape[0]) * (width - height) > 0:
             return np.asarray(Image.fromarray(values).transpose(turn))
         return values
@@ -138,7 +143,7 @@ def content_of(path: Path) -> str:
     try:
         if path.stat().st_size <= _SMALL_FILE:
             return file_digest(path)
-        return cached(f"digests/{stamp_of([path])}", lambda: file_digest(path).encode()).decode()
+        return _content_at(path, stamp_of([path]))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
 
@@ -163,6 +168,11 @@ def fingerprint_of(sources: Sequence[Source], settings: SceneSettings) -> str:
     labels = [polygon.tobytes().hex() for source in sources for polygon in source.labelled]
     kinds = [path.stem.rpartition(".")[2] for path in files]  # a depth file renamed to disparity is another thing
     return digest(VERSION, method_of(settings), contents.decode(), *(s.name for s in sources), *kinds, *labels)
+
+
+@lru_cache(16)  # one HDF5 file serves thousands of backgrounds, and the cache may be unwritable
+def _content_at(path: Path, stamp: str) -> str:
+    return cached(f"digests/{stamp}", lambda: file_digest(path).encode()).decode()
 
 
 def _content_or_none(path: Path) -> str:

@@ -21,7 +21,7 @@ SUFFIXES = frozenset({".h5", ".hdf5"})
 
 @dataclass(frozen=True, eq=False)
 class StoredPicture(Pictured):
-    """`image/NAME` and `depth/NAME` in a `dset.h5`."""
+    """`image/NAME`, `depth/NAME` and `seg/NAME` in a `dset.h5`."""
 
     name: str
     store: Path
@@ -45,20 +45,31 @@ class StoredPicture(Pictured):
         return image
 
     def depth(self) -> Depth | None:
-        return _depth(self.store, f"depth/{self.entry}")
+        return _depth(self.store, f"depth/{self.entry}", _read(self.store, f"seg/{self.entry}"))
 
 
 @dataclass(frozen=True, eq=False)
 class StoredDepthPhotograph(Photograph):
-    """A photograph whose `depth_file` is a `depth.h5` that holds its file name."""
+    """A photograph whose `depth_file` is a `depth.h5` that holds its file name. A `seg.h5` may lie beside that."""
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*super().files, *self._segment_files)
 
     @cached_property
     def key(self) -> str:
-        return digest(super().key, self.path.name)
+        return digest(super().key, self.path.name, *map(content_of, self._segment_files))
 
     def depth(self) -> Depth | None:
-        depth = _depth(self.depth_file, self.path.name) if self.depth_file else None
-        return Depth(self._aligned(depth.inverse)) if depth else None
+        segments = next((_read(store, f"mask/{self.path.name}") for store in self._segment_files), None)
+        if not (depth := self.depth_file and _depth(self.depth_file, self.path.name, segments)):
+            return None
+        segments = None if depth.segments is None else self._aligned(depth.segments)
+        return Depth(self._aligned(depth.inverse), segments=segments)
+
+    @cached_property
+    def _segment_files(self) -> list[Path]:
+        return list(self.depth_file.parent.glob("seg.h5")) if self.depth_file else []
 
 
 def names_in(store: Path, group: str) -> list[str]:
@@ -68,14 +79,17 @@ def names_in(store: Path, group: str) -> list[str]:
         return sorted(map(str, found)) if isinstance(found, h5py.Group) else []
 
 
-def _depth(store: Path, entry: str) -> Depth | None:
+def _depth(store: Path, entry: str, segments: np.ndarray | None) -> Depth | None:
     values = _read(store, entry)
     if values is None:
         return None
     if values.ndim not in (2, 3) or values.dtype.kind not in "iuf":
         raise InputError(f"{store}: {entry} is not depth of shape (2, width, height)")
-    # MATLAB wrote these transposed. Of two estimates, SynthText takes the second.
-    return Depth(as_inverse((values[-1] if values.ndim == 3 else values).T))
+    if segments is not None and (segments.ndim != 2 or segments.dtype.kind not in "iuf"):
+        raise InputError(f"{store}: the segments of {entry} are not numbers of shape (height, width)")
+    # MATLAB wrote depth transposed. Of two estimates, SynthText takes the second.
+    inverse = as_inverse((values[-1] if values.ndim == 3 else values).T)
+    return Depth(inverse, segments=None if segments is None else segments.astype(np.float32))
 
 
 def _read(store: Path, entry: str) -> np.ndarray | None:

@@ -133,6 +133,8 @@ def _horizontal(segments: Segments, found: list[np.ndarray], plumbed: bool) -> n
     prior = _FOCAL_PRIOR[:, None] * np.exp(-0.5 * (cosines[0] / (0.16 if plumbed else 0.22)) ** 2)
     for cosine in cosines[1:]:
         prior *= (0.45 + 0.55 * np.exp(-0.5 * (cosine / 0.12) ** 2)) * (cosine < 0.93)
+    if not plumbed:  # lines that run straight ahead are then likelier a road, or a tower from below, than a wall
+        prior *= _cosines(points, np.array([1.0, 0, 0])) > 0.35
     least = _LEAST_SUPPORT * (1, 0.6, 1.2)[len(found) - 1] * (1 if plumbed else 2)
     return _best(segments, points, weights, prior.max(axis=0), least)
 
