@@ -106,9 +106,11 @@ def _shifted(rng: Random, luma: np.ndarray, chroma: np.ndarray, flipped: bool) -
     """Other contrast, saturation and white balance, and on the way the video range that OpenCV converts from."""
     gain, saturation = rng.uniform(0.85, 1.12) * 219 / 255, rng.uniform(0.7, 1.25) * 224 / 255
     luma = cv2.convertScaleAbs(luma, None, gain, 16 + rng.uniform(-8, 12))
-    chroma = cv2.addWeighted(chroma, saturation, chroma, 0, 128 * (1 - saturation))
     warmth = rng.uniform(-4, 4)
-    cv2.add(chroma, (round(warmth), round(rng.uniform(-2, 2) - warmth), 0, 0), chroma)
+    # Red and blue offsets about 8, filled in as one 16-bit word: far quicker than adding a number to each channel.
+    word = round(8 + warmth) + 256 * round(8 - warmth + rng.uniform(-2, 2))
+    tint = np.full((*chroma.shape[:2], 1), word, "<u2").view(np.uint8)
+    chroma = cv2.addWeighted(chroma, saturation, tint, 1, 128 * (1 - saturation) - 8)
     return (cv2.flip(luma, 1), cv2.flip(chroma, 1)) if flipped else (luma, chroma)
 
 

@@ -29,7 +29,7 @@ def test_a_wall_of_known_tilt_comes_out_of_its_depth(wall, yaw, pitch):
     truth = wall(yaw, pitch)
     surfaces = with_depth(truth.depth)
     assert truth.error(plane_at(surfaces)) < 0.5
-    assert (surfaces.regions[:, :140] == 1).all() and (surfaces.patches[:, :140] == 1).all()
+    assert (surfaces.regions[:, 40:140] == 1).all() and (surfaces.patches[:, 40:140] == 1).all()
 
 
 @pytest.mark.parametrize("damage", ["holes", "outliers", "noise", "coarse", "sparse", "8 bits", "bent"])

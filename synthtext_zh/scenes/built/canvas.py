@@ -71,8 +71,8 @@ class Canvas:
         if (part := self._part(area)).size:
             axis = 0 if across else 1
             places = max(area[axis], self._seen[axis]), min(area[axis + 2], self._seen[axis + 2])
-            ends = np.interp(places, (area[axis], area[axis + 2]), (start, end))
-            ramp = np.linspace(*(128 * ends), part.shape[1 - axis]).astype(np.uint8)
+            first, last = 128 * np.interp(places, (area[axis], area[axis + 2]), (start, end))
+            ramp = np.linspace(first, last, part.shape[1 - axis]).astype(np.uint8)
             _multiply(
                 part, cv2.repeat(ramp[None], len(part), 1) if across else cv2.repeat(ramp[:, None], 1, part.shape[1])
             )
