@@ -46,7 +46,11 @@ def render(out: Path, seed: int, workers: int, part: str, scheduler: str | None,
         renderer = Renderer(recipe, seed)
         for problem in renderer.problems:
             warn(problem)
-        outcome = build(out, renderer, executor, mine, progress)
+        try:
+            outcome = build(out, renderer, executor, mine, progress)
+        except KeyboardInterrupt:
+            say("Stopped. The same command carries on.", err=True)
+            raise SystemExit(130) from None
     seconds = time.monotonic() - start
 
     say(f"{out}{f' (part {part})' if mine.parts > 1 else ''}: {counts(outcome.tally)}.")

@@ -1,6 +1,31 @@
+"""`synthzh report`."""
+
+from pathlib import Path
+
 import click
+
+from .options import PATH, workers_option
 
 
 @click.command()
-def report() -> None:
-    raise NotImplementedError
+@click.argument("shards", type=PATH)
+@click.option("--output", "-o", type=PATH, required=True, metavar="FILE.html")
+@click.option("--real", type=PATH, metavar="DATA", help="Labelled real images, whose distributions are shown beside.")
+@workers_option
+def report(shards: Path, output: Path, real: Path | None, workers: int) -> None:
+    """Write one self-contained HTML page about SHARDS: samples, histograms, fonts, keywords and what was skipped."""
+    from ..errors import InputError
+    from ..formats import read_labelled
+    from ..parallel import one_thread
+    from ..views.measures import measure_real, measure_shards
+    from ..views.report import write_report
+    from .watching import counts, open_as_far_as_it_goes, progress, say
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{output}: name a .html file")
+    samples = open_as_far_as_it_goes(shards)
+    with one_thread():
+        theirs = measure_real(read_labelled(real), workers, progress) if real else None
+        ours = measure_shards(samples, workers, progress)
+    write_report(output, samples, ours, theirs)
+    say(f"{output}: {counts(ours.tally)}.")

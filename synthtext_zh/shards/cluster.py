@@ -7,7 +7,9 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -17,9 +19,7 @@ from ..parallel import AHEAD, Item, Result, all_cores, one_thread
 _CONNECT = 15  # seconds
 _IDLE = 300  # seconds without any worker before giving up; a batch queue may be slow to start them
 
-# On a worker: the function of the current map, loaded once. It need not be thread-safe, so tasks take turns.
-_loaded: dict[str, Callable[[Any], Any]] = {}
-_turn = threading.Lock()
+_turn = threading.Lock()  # a function need not be thread-safe, so the tasks on one worker take turns
 
 
 class Cluster:
@@ -37,9 +37,9 @@ class Cluster:
         token = uuid.uuid4().hex
         # A task, not scattered data: the scheduler can then make it again when the worker that holds it dies.
         parcel = self._client.submit(bytes, pickle.dumps(function), key=f"function-{token}")
-        items, pending = enumerate(items), deque[Any]()  # type: ignore[assignment]
+        numbered, pending = enumerate(items), deque[Any]()
         while True:
-            for place, item in islice(items, max(0, AHEAD * self.workers - len(pending))):  # type: ignore[misc]
+            for place, item in islice(numbered, max(0, AHEAD * self.workers - len(pending))):
                 key = f"render-{token}-{place}"
                 pending.append(self._client.submit(_call, token, parcel, item, key=key, priority=-place))
             if not pending:
@@ -75,8 +75,6 @@ def connect(
         client = distributed.Client(address, timeout=_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {address}: no Dask scheduler answers there ({error})") from error
-    from concurrent.futures import CancelledError
-
     try:
         yield Cluster(client, address, local_workers or all_cores(), notify)
     except distributed.KilledWorker as error:
@@ -92,13 +90,17 @@ def connect(
 def _call(token: str, parcel: bytes, item: Any) -> tuple[Any, str | None]:
     """The result, or the user's mistake as this worker sees it."""
     with _turn, one_thread():
-        if token not in _loaded:
-            _loaded.clear()
-            try:
-                _loaded[token] = pickle.loads(parcel)
-            except (InputError, OSError) as error:
-                return None, f"a Dask worker needs the assets on shared storage, at the same path: {error}"
         try:
-            return _loaded[token](item), None
+            function = _unpacked(token, parcel)
+        except (InputError, OSError) as error:
+            return None, f"a Dask worker needs the assets on shared storage, at the same path: {error}"
+        try:
+            return function(item), None
         except InputError as error:
             return None, str(error)
+
+
+@lru_cache(maxsize=2)
+def _unpacked(token: str, parcel: bytes) -> Any:
+    """Once for each map: the assets may have changed since an earlier one with the same parcel."""
+    return pickle.loads(parcel)

@@ -1,15 +1,20 @@
 """Self-contained HTML pages. Templates lie in `templates/`, extend `base.html`, and escape every value."""
 
 import base64
+import io
 from pathlib import Path
 from typing import Any
 
 import cv2
 import jinja2
 import numpy as np
+from fontTools import subset
+from fontTools.ttLib import TTFont
 
 from ..pictures import encode_jpeg
-from ..storage import atomic
+from ..storage import atomic, bundled
+
+_FONT = "NotoSansSC-Regular.gb2312.ttf"
 
 
 def data_uri(image: np.ndarray) -> str:
@@ -28,6 +33,21 @@ def write_page(template_name: str, path: Path, **values: Any) -> None:
         lstrip_blocks=True,
     )
     page = templates.get_template(template_name).render(**values)
+    page = page.replace("</style>", f"{_font_face(page)}</style>", 1)
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic(path) as scratch:
         scratch.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _font_face(page: str) -> str:
+    """CSS that carries the page's own Chinese glyphs, for a reader whose machine has none."""
+    if page.isascii():
+        return ""
+    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"]))
+    subsetter.populate(unicodes=[ord(char) for char in set(page) if not char.isascii()])
+    with TTFont(bundled("fonts") / _FONT, recalcBBoxes=False, recalcTimestamp=False) as font:
+        subsetter.subset(font)
+        font.flavor = "woff"
+        font.save(file := io.BytesIO())
+    data = base64.b64encode(file.getvalue()).decode()
+    return f"@font-face {{ font-family: Embedded; src: url(data:font/woff;base64,{data}); }}\n"

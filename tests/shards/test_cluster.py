@@ -1,0 +1,33 @@
+import pickle
+import socket
+
+import pytest
+
+from synthtext_zh import InputError, Recipe, Renderer, __version__
+from synthtext_zh.shards import build, cluster
+
+
+def test_a_worker_without_the_assets_says_what_must_be_shared(tmp_path):
+    (tmp_path / "lines.txt").write_text("中国\n", "utf-8")
+    parcel = pickle.dumps(Renderer(Recipe.load("lines").changed({"text.files": [tmp_path / "lines.txt"]})).render)
+    (tmp_path / "lines.txt").unlink()
+    result, refusal = cluster._call("token", parcel, 0)
+    assert result is None
+    assert "shared storage" in refusal and "lines.txt" in refusal
+
+
+def test_a_worker_with_other_assets_or_another_version_renders_nothing(renderer):
+    with pytest.raises(InputError, match="a worker sees other fonts than"):
+        build._render_job(renderer(), __version__, {"fonts": "other", "backgrounds": "b"}, range(1))
+    with pytest.raises(InputError, match="one version everywhere"):
+        build._render_job(renderer(), "0.0.1", {}, range(1))
+
+
+def test_an_address_with_no_scheduler_is_named(synthzh, tmp_path, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "_CONNECT", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        result = synthzh("render", tmp_path, "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+    assert result.exit_code == 1
+    assert "no Dask scheduler answers" in result.output

@@ -1,0 +1,78 @@
+import re
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from synthtext_zh import Shards
+from synthtext_zh.cli.watching import list_reasons
+from synthtext_zh.formats import read_labelled
+from synthtext_zh.formats.exports import export
+from synthtext_zh.views.measures import contrast, measure_real, measure_shards
+from synthtext_zh.views.sheet import contact_sheet
+
+
+def test_a_preview_draws_polygons_unless_told_not_to(write, synthzh, sample_at, tmp_path):
+    for flag in ("--polygons", "--no-polygons"):
+        synthzh("preview", write(), "--output", tmp_path / f"new/{flag}.png", "--index", 4, flag)
+    drawn, plain = (np.array(Image.open(tmp_path / f"new/--{name}.png")) for name in ("polygons", "no-polygons"))
+    assert np.array_equal(plain[4:-4, 4:-4], sample_at(4).image)
+    red, green, _ = drawn[4 + 32, 4 + 8]  # the first corner of the vertical line
+    assert green > 200 and red < 50
+
+
+def test_a_sheet_shows_all_of_every_tile():
+    rng = np.random.default_rng(0)
+    tiles = [np.full((*rng.integers(5, 200, 2), 3), 100 + i, np.uint8) for i in range(40)]
+    sheet = contact_sheet(tiles)
+    assert [(sheet == 100 + i).sum() for i in range(40)] == [tile.size for tile in tiles]
+
+
+@pytest.mark.parametrize(("command", "name"), [("preview", "a.png"), ("report", "a.html")])
+def test_an_unfinished_set_is_shown_with_a_warning(write, synthzh, tmp_path, command, name):
+    folder = write()
+    (folder / "shard-00001.h5").unlink()
+    assert "unfinished: 6 of 10" in synthzh(command, folder, "--output", tmp_path / name).output
+    assert (tmp_path / name).exists()
+    assert "name a ." in synthzh(command, folder, "--output", folder / "manifest.json").output
+
+
+def test_lines_are_measured_alike_in_shards_and_in_real_data(write, tmp_path):
+    shards = Shards(write())
+    ours = measure_shards(shards)
+    assert (ours.fonts, ours.keywords) == ({"Test Sans": 20, "Test Serif": 10}, {"中国": 10})
+    assert [ours.values[name][:3] for name in ("height", "length", "angle")] == [[16] * 3, [6, 2, 4], [0] * 3]
+    assert ours.values["vertical"][:3] == [False, True, False]
+    export(shards, tmp_path / "real", "paddle-det")
+    assert measure_real(read_labelled(tmp_path / "real")).values == ours.values
+
+
+def test_contrast_is_the_step_between_ink_and_ground():
+    assert contrast(np.uint8([[40, 44, 200, 204, 200, 204]])) == 160
+    assert contrast(np.full((4, 4), 90, np.uint8)) == 0
+
+
+def test_a_report_stands_alone_and_keeps_text_as_text(write, sample_at, synthzh, tmp_path):
+    changes = {"keywords.words": ["<i>词"], "backgrounds": "/home/someone/photos"}
+    folder = write(10, changes, make=lambda i: sample_at(i, ("<script>", "大学", "&amp;")))
+    export(Shards(write(name="other")), tmp_path / "real", "icdar")
+    synthzh("report", folder, "--output", tmp_path / "report.html", "--real", tmp_path / "real", "--workers", 1)
+    source = (tmp_path / "report.html").read_text("utf-8")
+    page = BeautifulSoup(source, "html.parser")
+    assert not page.select("script, i, link") and "someone" not in source
+    assert all(image["src"].startswith("data:") for image in page.select("img"))
+    assert all(url.startswith("data:") for url in re.findall(r"url\((.{5})", source))
+    assert all(text in page.text for text in ("<script> | 大学 | &amp;", "<i>词", "10 images with 30 lines", "no room"))
+    titles = [bar["title"] for bar in page.select(".bars [title]")]
+    assert {"rendered, 8 to under 10: 33.3%", "real, 6 to under 7: 33.3%"} <= set(titles)
+
+
+def test_a_summary_cannot_steer_the_terminal_or_run_on(capsys):
+    list_reasons("Skipped:", {"[bold]\x1b[2J\n.jpg": 99, **{f"reason {i}": 2 for i in range(20)}})
+    lines = capsys.readouterr().out.splitlines()
+    assert (len(lines), lines[1].split(), lines[-1].strip()) == (
+        13,
+        ["99", r"[bold]\x1b[2J\n.jpg"],
+        "20  for 10 other reasons",
+    )
