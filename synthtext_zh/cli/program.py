@@ -1,5 +1,7 @@
 """What every command line of this distribution shares."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -11,6 +13,8 @@ class Program(click.Group):
     """A group that prints a user's mistake, or the system's refusal, as one line."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show Chinese gets escapes
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except InputError as error:
