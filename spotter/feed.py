@@ -46,7 +46,8 @@ class _Batches(Dataset):
 
 def _start_worker(_: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the training process saves its state first, then ends the workers
-    cv2.setNumThreads(1)
+    if cv2.getNumThreads() > 1:
+        cv2.setNumThreads(1)
 
 
 def _unchanged(batch: Any) -> Any:
@@ -88,6 +89,7 @@ class Feed:
         if workers is None:
             cores = all_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
             workers = max(1, cores - 1) if on_gpu else cores // 8
+        cv2.setNumThreads(1)  # before the fork: a child that ends its parent's thread pool waits for ever
         loader = DataLoader(
             self.batches,
             batch_size=None,
