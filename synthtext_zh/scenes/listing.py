@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from ..errors import InputError
 from ..formats.readers import paddle, quads, rects
 from ..formats.readers.dataset import Dataset
 from ..storage import cached, files_under
+from ..textfiles import read_text
 from . import synthtext
 from .sources import VERSION, Photograph, Source, stamp_of
 
 _LABELS = frozenset({".txt", ".json"})
 _SUFFIXES = pictures.SUFFIXES | synthtext.SUFFIXES | _LABELS | {".npy"}
+_QUAD = re.compile(r'(?:\s*"?-?[\d.]+"? *[,;\t]){8}')
 _COMPANIONS = {"depth": "depth", "disparity": "depth", "mask": "mask"}
 
 
@@ -46,7 +49,7 @@ def _with_companions(photographs: list[Path], files: list[Path], path: Path, roo
     companions = {(_role(file), str(file.with_suffix("").with_suffix(""))): file for file in files[::-1] if _role(file)}
     stores = [file for file in (*files, root.absolute().parent / "depth.h5") if file.name == "depth.h5"]
     stored = {name: store for store in stores[::-1] if store.is_file() for name in synthtext.names_in(store, "/")}
-    labelled = _labelled(path, root, files)
+    labelled = _labelled(path, root, files, photographs)
     sources: list[Source] = []
     for file in photographs:
         whole = str(file)
@@ -60,7 +63,7 @@ def _with_companions(photographs: list[Path], files: list[Path], path: Path, roo
     return sources
 
 
-def _labelled(path: Path, root: Path, files: list[Path]) -> dict[str, list[list[list[float]]]]:
+def _labelled(path: Path, root: Path, files: list[Path], photographs: list[Path]) -> dict[str, list[list[list[float]]]]:
     """The polygons of labelled text, by the name of their picture. Captions and notes are not labels."""
     labels = [file for file in files if file.suffix.lower() in _LABELS]
     if not labels:
@@ -72,9 +75,18 @@ def _labelled(path: Path, root: Path, files: list[Path]) -> dict[str, list[list[
             for image in quads.read(dataset) + rects.read(dataset) + paddle.read(dataset):
                 name = _name(Path(os.path.relpath(image.path, root)), Path())
                 found[name] = [polygon.tolist() for polygon in (*(image.polygons or ()), *image.ignore)]
+        _refuse_unread(labels, {Path(name).stem for name in found}, {file.stem for file in photographs})
         return json.dumps(found).encode()
 
     return json.loads(cached(f"labelled/{stamp_of([path, *files])}.{VERSION}", read))
+
+
+def _refuse_unread(labels: list[Path], read: set[str], stems: set[str]) -> None:
+    """Quads that a spreadsheet saved again must not pass for a caption: their text would go unlabelled."""
+    for label in labels:
+        stem = label.stem.removeprefix("gt_")
+        if label.suffix.lower() == ".txt" and stem in stems and stem not in read and _QUAD.match(read_text(label)):
+            raise InputError(f"{label}: expected rows of x1,y1,x2,y2,x3,y3,x4,y4,text with plain commas")
 
 
 def _beside(picture: Path) -> list[Path]:

@@ -175,6 +175,14 @@ def test_a_bad_label_row_is_an_error(save, tmp_path):
         sources_at(tmp_path)
 
 
+@pytest.mark.parametrize("separator", [";", "\t", '","'])
+def test_labels_saved_by_a_spreadsheet_do_not_pass_for_a_caption(save, tmp_path, separator):
+    save("a.jpg")
+    (tmp_path / "a.txt").write_text(f"{ROW},text".replace(",", separator))
+    with pytest.raises(InputError, match=r"a\.txt: expected"):
+        sources_at(tmp_path)
+
+
 def estimates(truth):
     return np.stack([np.ones((320, 240)), truth.depth[::2, ::2].T]).astype(np.float32)
 
