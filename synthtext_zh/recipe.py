@@ -1,5 +1,6 @@
 """The recipe: every setting of a render. docs/recipes.md explains the keys; the defaults are those of `street`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -11,7 +12,7 @@ from .textfiles import clean
 
 
 def _absolute(path: Path, info: ValidationInfo) -> Path:
-    return ((info.context or Path()) / path.expanduser()).resolve()
+    return ((info.context or Path()) / os.path.expanduser(path)).resolve()  # noqa: PTH111 (Path.expanduser raises on ~nobody)
 
 
 def _rising(values: tuple[float, ...]) -> tuple[float, ...]:
@@ -87,7 +88,7 @@ class LayoutSettings(Settings):
     lines: Annotated[tuple[LineCount, LineCount], Rising] = (6, 14)
     height: Annotated[tuple[Height, ...], Rising, Field(min_length=2)] = (18, 27, 44, 80, 180)
     min_height: Height = 14
-    longest: int = Field(24, ge=1, le=200)
+    longest: int = Field(40, ge=1, le=200)
     vertical: Share = 0.13
     curved: Share = 0.03
     tilted: Share = 0.02

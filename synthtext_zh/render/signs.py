@@ -65,13 +65,15 @@ class SignWriter:
 
     def direction(self, rng: Random) -> Direction:
         draw, layout = rng.random(), self._layout
-        return "vertical" if draw < layout.vertical else "curved" if 1 - draw <= layout.curved else "horizontal"
+        # Where the two shares pass 1 together, the larger is met: `curved = 1` needs no `vertical = 0` beside it.
+        curved = layout.curved if layout.curved > layout.vertical else min(layout.curved, 1 - layout.vertical)
+        return "curved" if draw < curved else "vertical" if 1 - draw <= layout.vertical else "horizontal"
 
     def text(self, rng: Random, direction: Direction, watermark: bool, large: bool, room: int, skipped: Counter) -> str:
         roles = CHINESE if direction != "horizontal" else ("watermark",) if watermark else LARGE if large else SMALL
         room = max(1, min(room, self._layout.longest))
         if not self._recipe.text.files:
-            room = rng.randint(min(6, room), room)
+            room = rng.randint(min(6, room), min(24, room))
         return self._phrases.line(rng, rng.choice(roles), room, skipped)
 
     def row(

@@ -1,0 +1,62 @@
+"""How much of the labels PP-OCR reads back from the pixels: python benchmarks/outside_reader.py SHARDS
+
+Needs `pip install rapidocr onnxruntime`. Accuracy is 1 - edit distance / characters, without spaces and with
+full-width forms folded, on crops with a margin of a tenth of their height.
+"""
+
+import argparse
+import unicodedata
+from collections import defaultdict
+from itertools import islice
+
+import cv2
+import numpy as np
+from rapidocr import RapidOCR
+
+from synthtext_zh import Shards
+from synthtext_zh.geometry import rectify
+
+
+def folded(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def edit_distance(a: str, b: str) -> int:
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        above, row = row, [i]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shards")
+    parser.add_argument("--crops", type=int, default=500, help="of each kind")
+    options = parser.parse_args()
+    crops: dict[str, list[tuple[np.ndarray, str]]] = defaultdict(list)
+    for sample in islice(Shards(options.shards), 2 * options.crops):
+        labels = [
+            (
+                "vertical lines" if line.vertical else "curved lines" if len(line.polygon) > 4 else "horizontal lines",
+                line,
+                line,
+            )
+            for line in sample.lines
+        ]
+        labels += [("keywords", word, sample.lines[word.line]) for word in sample.keywords]
+        for kind, label, line in labels:
+            if len(crops[kind]) < options.crops:
+                crop = cv2.cvtColor(rectify(sample.image, label.polygon, (0.1, 0.1, 0.1, 0.1)), cv2.COLOR_RGB2BGR)
+                crops[kind].append((np.rot90(crop).copy() if line.vertical else crop, folded(label.text)))
+
+    reader = RapidOCR(params={"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1})
+    for kind, pairs in sorted(crops.items()):
+        read = (reader(crop, use_det=False, use_cls=False).txts or ("",) for crop, _ in pairs)
+        errors = sum(edit_distance(text, folded(got[0])) for (_, text), got in zip(pairs, read, strict=True))
+        print(f"{kind}: {1 - errors / sum(len(text) for _, text in pairs):.3f} of the characters in {len(pairs)} crops")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+import pickle
+from collections import Counter
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from synthtext_zh import InputError, Recipe, Renderer
+from synthtext_zh.geometry import extent
+from synthtext_zh.render.blend import poisson
+from synthtext_zh.storage import bundled
+
+
+def lines_of(renderer, count):
+    return [line for index in range(count) for line in renderer.render(index).lines]
+
+
+@pytest.mark.parametrize("name", ["street", "web", "lines"])
+def test_a_sample_depends_on_seed_and_index_alone(name):
+    first = Renderer(Recipe.load(name), seed=5)
+    forwards = [first.render(index).jpeg for index in range(8)]
+    second = pickle.loads(pickle.dumps(first))  # as a DataLoader sends it to a worker
+    assert [second.render(index).jpeg for index in np.arange(8)[::-1]][::-1] == forwards
+    assert len({*forwards, Renderer(Recipe.load(name), seed=6).render(0).jpeg}) == 9
+
+
+def test_shares_are_of_lines(on_grey):
+    lines = lines_of(on_grey(layout__vertical=0.3, layout__curved=0.2, layout__height=(18, 30)), 150)
+    assert np.mean([line.vertical for line in lines]) == pytest.approx(0.3, abs=0.06)
+    assert np.mean([len(line.polygon) > 4 for line in lines]) == pytest.approx(0.2, abs=0.06)
+
+
+def test_heights_follow_the_percentiles(on_grey):
+    lines = lines_of(on_grey(["大中"], layout__height=(16, 20, 30, 40, 60), layout__blocks=0), 150)
+    found = np.percentile([extent(line.polygon)[1] for line in lines], [5, 25, 50, 75, 95])
+    assert found == pytest.approx([16, 20, 30, 40, 60], rel=0.12)
+
+
+def test_keywords_are_planted_evenly_whatever_their_length(on_grey):
+    words = ["店", "超市", "有限责任公司"]
+    renderer = on_grey(["山川"], keywords__words=words, keywords__share=1, keywords__near_misses=0)
+    counts = Counter(word.text for index in range(100) for word in renderer.render(index).keywords)
+    assert min(counts[word] for word in words) > 0.7 * max(counts.values())
+
+
+def test_a_line_that_no_font_covers_falls_back_by_character(on_grey):
+    fonts = [bundled("fonts") / name for name in ("NotoSansSC-Regular.gb2312.ttf", "Quicksand-Medium.ttf")]
+    assert {line.text for line in lines_of(on_grey(["中Å文"], fonts=fonts), 3)} == {"中Å文"}
+
+
+def test_rows_are_drawn_whole_when_they_fit(on_grey):
+    row = "北京市海淀区中关村大街二十七号院东门向北一百米路西第三家"
+    assert {line.text for line in lines_of(on_grey([row], size=(1000, 750)), 5)} == {row}
+
+
+@pytest.mark.parametrize("name", ["street", "web", "lines"])
+def test_coverage_draws_every_character(name, tmp_path):
+    chars = "龟鼎麟霹雳魑魅魍魉饕餮耄耋鬈髯"
+    (tmp_path / "chars.txt").write_text(chars, "utf-8")
+    renderer = Renderer(Recipe.load(name).changed({"coverage": {"charset": str(tmp_path / "chars.txt"), "times": 3}}))
+    counts = Counter("".join(line.text for line in lines_of(renderer, renderer.images_for_coverage)))
+    assert min(counts[char] for char in chars) >= 3
+
+
+@pytest.mark.parametrize("picture", ["white", "noise"])
+def test_every_sample_gets_lines(picture, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8) | (255 if picture == "white" else 0)
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    renderer = Renderer(Recipe.load("street").changed({"backgrounds": tmp_path}))
+    assert min(len(renderer.render(index).lines) for index in range(10)) >= 3
+
+
+@pytest.mark.parametrize("name", ["street", "web"])
+def test_text_keeps_off_labelled_text_in_a_background(name, tmp_path):
+    Image.new("RGB", (800, 600), "gray").save(tmp_path / "a.jpg")
+    (tmp_path / "a.txt").write_text("200,200,600,200,600,330,200,330,旧字\n", "utf-8")
+    renderer = Renderer(Recipe.load(name).changed({"backgrounds": tmp_path, "layout.curved": 0}))
+    samples = [renderer.render(index) for index in range(30)]
+    assert sum(len(sample.ignore) for sample in samples) > 10
+    for sample in samples:
+        assert not any(cv2.intersectConvexConvex(a, b.polygon)[0] > 0 for a in sample.ignore for b in sample.lines)
+
+
+def test_no_room_is_a_quick_error(on_grey):
+    with pytest.raises(InputError, match="no room"):
+        on_grey(size=(32, 32), layout__min_height=60).render(0)
+
+
+def test_poisson_blending_keeps_the_surface_and_adds_the_text():
+    window = np.tile(np.linspace(60, 100, 50).astype(np.uint8)[None, :, None], (30, 1, 3))
+    before, alpha = window.astype(int), np.zeros((30, 50), np.uint8)
+    alpha[10:20, 15:35] = 255
+    poisson(window, alpha, (200, 200, 200))
+    assert np.abs(window - before - 120 * (alpha[..., None] > 0)).max() <= 4

@@ -1,0 +1,70 @@
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from synthtext_zh import InputError, Recipe
+from synthtext_zh.settings import assignments
+
+
+def keys(values, prefix=""):
+    for key, value in values.items():
+        yield from keys(value, f"{key}.") if isinstance(value, dict) and value else [prefix + key]
+
+
+KEYS = list(keys(Recipe().model_dump()))
+
+
+def test_the_papers_corpora():
+    street, web = Recipe.load("rctw17"), Recipe.load("mtwi2018")
+    assert (street.count, street.scene.kind, len(street.keywords.words)) == (130_000, "street", 30)
+    assert (web.count, web.scene.kind, len(web.keywords.words)) == (160_000, "advert", 30)
+
+
+def test_a_file_extends_another_and_its_paths_start_at_its_own_folder(tmp_path):
+    (tmp_path / "base").mkdir()
+    (tmp_path / "base/a.toml").write_text('extends = "web"\nbackgrounds = "photos"\n[layout]\ncurved = 0.5')
+    (tmp_path / "b.toml").write_text('extends = "base/a.toml"\r\n[layout] # 竖排\r\nvertical = 0.4', "utf-8-sig")
+    recipe = Recipe.load(tmp_path / "b.toml")
+    assert (recipe.layout.vertical, recipe.layout.curved, recipe.size) == (0.4, 0.5, (800, 800))
+    assert recipe.backgrounds == tmp_path / "base/photos"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("[layout]\nvertcal = 0.1", "layout.vertcal: unknown key"),
+        ("[layout]\nvertical = 1.5", "layout.vertical"),
+        ("[layout]\nlines = [9, 3]", "layout.lines"),
+        ("[camera]\nnoise = nan", "camera.noise"),
+        ('extends = "a.toml"', "circle"),
+        ('extends = "stret"', "stret"),
+        ("size = ", "a.toml"),
+    ],
+)
+def test_a_fault_is_named(tmp_path, text, named):
+    (tmp_path / "a.toml").write_text(text)
+    with pytest.raises(InputError, match=named):
+        Recipe.load(tmp_path / "a.toml")
+
+
+def test_assignments_are_toml_or_plain_text():
+    found = assignments(["a.b=0", "c = [1, 2]", "d=false", "e=照片/一", "f="])
+    assert found == {"a.b": 0, "c": [1, 2], "d": False, "e": "照片/一", "f": ""}
+
+
+@given(st.sampled_from([*KEYS, "", ".", "layout", "size.x"]), st.text() | st.sampled_from(["[]", "{}", "~no/x", "-1"]))
+def test_any_assignment_gives_a_recipe_or_our_error(key, value):
+    try:
+        recipe = Recipe().changed(assignments([f"{key}={value}"]))
+    except InputError as error:
+        assert str(error)
+    else:
+        assert Recipe.model_validate_json(recipe.model_dump_json()) == recipe
+
+
+def test_the_manual_lists_every_key():
+    manual = (Path(__file__).parents[1] / "docs/recipes.md").read_text("utf-8")
+    assert set(re.findall(r"^\| `([\w.]+)`", manual, re.MULTILINE)) >= set(KEYS)
