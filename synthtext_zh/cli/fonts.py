@@ -61,7 +61,7 @@ def audit(
     from ..views.audit import terminal, write_audit_page
 
     counts = frequencies(charset)
-    settings = Recipe.load(recipe) if recipe else Recipe()
+    settings = Recipe.load(recipe or "street")
     errors = Console(stderr=True)
     # No refresh thread: the workers are forked while the bar is up.
     with Progress(console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal) as bar:

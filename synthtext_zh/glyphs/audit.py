@@ -156,5 +156,5 @@ def _listed(findings: Findings, allow: str, deny: str) -> Findings:
     allowed -= set(deny)
     sound = findings.sound + "".join(sorted(allowed))
     flaws = {char: flaw for char, flaw in findings.flaws.items() if char not in allowed}
-    flaws |= {char: _DENIED for char in deny if char in sound}
+    flaws |= dict.fromkeys(set(deny).intersection(sound), _DENIED)
     return replace(findings, sound=sound.translate(dict.fromkeys(map(ord, deny))), flaws=dict(sorted(flaws.items())))

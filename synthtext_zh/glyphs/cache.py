@@ -9,7 +9,7 @@ from .raster import Glyph, Outlines, Rasteriser
 Shelf = dict[tuple[str | int, int], Glyph]  # one face's glyphs, by (character or glyph number, size)
 
 _OVERHEAD = 450  # bytes of Python objects around one glyph's pixels
-_PAGED_IN = 96 << 10  # the system maps this much of a font file around a glyph that is read
+_PAGED_IN = 1 << 20  # the system may map this much of a font file around a glyph that is read
 _OPENING = 512 << 10
 
 

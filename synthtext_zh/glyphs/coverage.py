@@ -29,7 +29,7 @@ class Coverage:
         return self._where(~self.drawn[face])
 
     def by_none(self) -> str:
-        return self._where(~self.drawn.any(0))
+        return self._where(self.drawn.sum(0) == 0)
 
     def by_one(self, fonts: Sequence[str]) -> dict[int, str]:
         """What only one font draws, under its first such face. Faces with the same entry in `fonts` are one font."""

@@ -77,9 +77,9 @@ def _respelled(group: list[str], verdict: Verdict) -> Iterator[tuple[str, Flaw]]
     """Small letters that have their capital's outline, and accented letters that have lost the accent."""
     members = set(group)
     for char in group:
-        capital, (base, *marks) = char.upper(), unicodedata.normalize("NFD", char)
+        capital, parts = char.upper(), unicodedata.normalize("NFD", char)
         capital_at_fault = capital in verdict.flaws and char not in verdict.flaws
         if capital != char and capital in members and not capital_at_fault and char != _PALOCHKA:
             yield char, wrong_case(char)
-        elif marks and base in members:
+        elif len(parts) > 1 and (base := parts[0]) in members:
             yield char, Flaw("shared", f"has the outline of {base}", base)

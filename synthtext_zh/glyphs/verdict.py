@@ -31,6 +31,6 @@ def preference(own: np.ndarray, rival: np.ndarray) -> np.ndarray:
 
 
 def blots(thickness: np.ndarray, excess: np.ndarray, margin: float) -> np.ndarray:
-    """bool (n,): the glyphs whose thickest place (see `measures`) exceeds what is expected by far more than is usual."""
+    """bool (n,): the glyphs whose thickest place (see `measures`) exceeds the expected by far more than is usual."""
     middle, deviation = spread(excess)
     return (excess - middle > max(margin, 8 * deviation)) & (thickness > SMALLEST_BLOT)

@@ -90,7 +90,7 @@ def _some(chars: str, most: int = 24) -> str:
 
 
 def _by_kind(face: AuditedFace) -> dict[str, str]:
-    chars = defaultdict(list)
+    chars: dict[str, list[str]] = defaultdict(list)
     for char, flaw in face.findings.flaws.items():
         chars[flaw.kind].append(char)
     return {words: "".join(chars[kind]) for kind, words in _KINDS.items() if kind in chars}
