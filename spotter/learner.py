@@ -43,7 +43,7 @@ class Learner:
         self.scaler = torch.amp.GradScaler(device.type, enabled=self.mixed and fast_dtype(device) == torch.float16)
         self._parameters = list(model.parameters())
         self._live, self._means = (
-            [tensor for tensor in each.state_dict().values() if tensor.is_floating_point()]
+            [tensor for tensor in each.state_dict(keep_vars=True).values() if tensor.is_floating_point()]
             for each in (model, self.averaged)
         )
 
@@ -60,7 +60,8 @@ class Learner:
         self.scaler.step(self.optimiser)
         self.scaler.update()
         # Early on the average is short, or it would be mostly the starting weights.
-        torch._foreach_lerp_(self._means, self._live, 1 - min(self.preset.average, step / (step + 10)))
+        with torch.no_grad():
+            torch._foreach_lerp_(self._means, self._live, 1 - min(self.preset.average, step / (step + 10)))
         return {name: loss.detach().float() for name, loss in losses.items()}
 
     def finite(self) -> bool:

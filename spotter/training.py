@@ -165,8 +165,10 @@ class _Run:
         write_tensors(self.checkpoint, self.learner.state(), {"progress": json.dumps(notes)})
         self._save_model()
         if self.task.picture:
+            torch.backends.cudnn.benchmark = False  # these shapes do not come again
             with torch.no_grad():
                 journal.picture(self.step, self.task.picture(self.learner.averaged, batch))
+            torch.backends.cudnn.benchmark = self.task.fixed_shapes
 
     def _resume(self) -> None:
         state, notes = read_tensors(self.checkpoint)

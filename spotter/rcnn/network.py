@@ -86,9 +86,8 @@ class Trainee(Network):
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         images = normalised(batch["images"])
         if self.augment:
-            with torch.autocast(images.device.type, enabled=False):
-                images, batch = moved(images, batch)
-                images = recoloured(images)
+            images, batch = moved(images, batch)
+            images = recoloured(images)
         levels, truth, losses = self.levels(images), truth_of(batch), {}
         if self.regions:
             parts = self.regions.losses(levels, truth, self.weights.background)

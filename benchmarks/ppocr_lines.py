@@ -1,0 +1,34 @@
+"""PP-OCR on one core, for spotter_accuracy.py: a JSON list of paths in, their lines and the CPU time out.
+
+It needs only `pip install rapidocr onnxruntime`, so it can run in an environment of its own.
+"""
+
+import json
+import sys
+import time
+
+import cv2
+import numpy as np
+from PIL import Image
+from rapidocr import RapidOCR
+
+
+def main() -> None:
+    cv2.setNumThreads(1)
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    engine = RapidOCR(params={"Global.log_level": "error", **threads})
+
+    def read(path: str) -> list[tuple[str, float]]:
+        with Image.open(path) as file:
+            result = engine(cv2.cvtColor(np.array(file.convert("RGB")), cv2.COLOR_RGB2BGR))
+        return list(zip(result.txts or (), map(float, result.scores or ()), strict=True))
+
+    paths = json.load(sys.stdin)
+    read(paths[0])
+    start = time.process_time()
+    lines = [read(path) for path in paths]
+    json.dump({"lines": lines, "seconds": time.process_time() - start}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()
