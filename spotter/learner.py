@@ -37,7 +37,7 @@ class Learner:
     def __init__(self, model: nn.Module, preset: Preset, device: torch.device, team: Team) -> None:
         self.preset, self.device, self.mixed = preset, device, preset.precision == "mixed"
         self.model = model.to(device).train()
-        self.shared = DistributedDataParallel(model, broadcast_buffers=False) if team.size > 1 else model
+        self.shared = DistributedDataParallel(model) if team.size > 1 else model
         self.averaged = copy.deepcopy(model).to(device).eval().requires_grad_(False)
         self.optimiser = _optimiser(model, preset)
         self.scaler = torch.amp.GradScaler(device.type, enabled=self.mixed and fast_dtype(device) == torch.float16)

@@ -88,7 +88,8 @@ class Trainee(Network):
         if self.augment:
             images, batch = moved(images, batch)
             images = recoloured(images)
-        levels, truth, losses = self.levels(images), truth_of(batch), {}
+        levels, truth = self.levels(images), truth_of(batch)
+        losses: dict[str, Tensor] = {}
         if self.regions:
             parts = self.regions.losses(levels, truth, self.weights.background)
             losses |= {name: self.weights.regions * loss for name, loss in parts.items()}

@@ -97,7 +97,7 @@ def _grown(points: np.ndarray, axes: np.ndarray, thickness: float) -> np.ndarray
         share = (along - along.mean()) / np.ptp(along)
         curve = np.polyfit(share, across, 2)
         if not vertical and abs(curve[0]) / 4 > 0.25 * thickness:
-            places = np.linspace(*places, _CURVE_POINTS)
+            places = np.linspace(places[0], places[1], _CURVE_POINTS)
             return _ribbon(places, curve, along, thickness) @ axes.astype(np.float32)
         # In perspective the core tapers, which moves its centre of mass off its middle.
         taper = np.clip(12 * (along.mean() - places.mean()) / np.ptp(along), -0.6, 0.6) if thickness > 20 else 0

@@ -1,6 +1,7 @@
 """The region proposal network."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -26,6 +27,27 @@ def _anchors(
     return torch.cat(levels).to(device)
 
 
+class Proposals(NamedTuple):
+    anchors: Tensor  # (B, N, 4)
+    logits: Tensor  # (B, N)
+    deltas: Tensor  # (B, N, 4)
+
+    def best(self, count: int, height: int, width: int) -> tuple[Tensor, Tensor]:
+        """Boxes (B, count, 4) and their logits, best first."""
+        logits, index = self.logits.detach().topk(min(count, self.logits.shape[1]))
+        return decode(pick(self.deltas.detach(), index), pick(self.anchors, index), height, width), logits
+
+    def loss(self, lines: Tensor, ignore: Tensor) -> Tensor:
+        """`lines` and `ignore` are boxes."""
+        nearest, positive, negative = match(self.anchors, lines, ignore, 0.3, 0.7, rescue=True)
+        index, positive, counted = sample(positive, negative, 256, 0.5)
+        logits, deltas = self.logits.gather(1, index), self.deltas.gather(1, index[..., None].expand(-1, -1, 4))
+        wanted = encode(pick(lines, nearest.gather(1, index)), pick(self.anchors, index))
+        kind = functional.binary_cross_entropy_with_logits(logits, positive.float(), reduction="none")
+        place = functional.smooth_l1_loss(deltas, wanted, beta=1 / 9, reduction="none")
+        return weighted_mean(kind + place.sum(-1) * positive, counted)
+
+
 class Proposer(nn.Module):
     def __init__(self, settings: RegionSettings, width: int, stride: int) -> None:
         """`stride` is that of the pyramid's finest level."""
@@ -33,8 +55,7 @@ class Proposer(nn.Module):
         self.settings, self.stride = settings, stride
         self.head = RPNHead(width, len(settings.ratios))
 
-    def forward(self, levels: list[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """Anchors (B, N, 4), their logits (B, N) and their deltas (B, N, 4)."""
+    def forward(self, levels: list[Tensor]) -> Proposals:
         if len(self.settings.anchors) > len(levels):
             levels = [*levels, functional.max_pool2d(levels[-1], 1, 2)]
         logits, deltas = (
@@ -42,24 +63,4 @@ class Proposer(nn.Module):
         )
         shapes = tuple(tuple(level.shape[2:]) for level in levels)
         anchors = _anchors(self.settings, shapes, self.stride, logits.device)
-        return anchors.expand(len(logits), -1, -1), logits, deltas.unflatten(1, (-1, 4))
-
-
-def best_boxes(
-    anchors: Tensor, logits: Tensor, deltas: Tensor, count: int, height: int, width: int
-) -> tuple[Tensor, Tensor]:
-    """Boxes (B, count, 4) and their logits, best first."""
-    best, index = logits.detach().topk(min(count, logits.shape[1]))
-    return decode(pick(deltas.detach(), index), pick(anchors, index), height, width), best
-
-
-def proposal_loss(anchors: Tensor, logits: Tensor, deltas: Tensor, lines: Tensor, ignore: Tensor) -> Tensor:
-    """`lines` and `ignore` are boxes."""
-    nearest, positive, negative = match(anchors, lines, ignore, 0.3, 0.7, rescue=True)
-    index, positive, counted = sample(positive, negative, 256, 0.5)
-    wanted = encode(pick(lines, nearest.gather(1, index)), pick(anchors, index))
-    kind = functional.binary_cross_entropy_with_logits(logits.gather(1, index), positive.float(), reduction="none")
-    place = functional.smooth_l1_loss(
-        deltas.gather(1, index[..., None].expand(-1, -1, 4)), wanted, beta=1 / 9, reduction="none"
-    )
-    return weighted_mean(kind + place.sum(-1) * positive, counted)
+        return Proposals(anchors.expand(len(logits), -1, -1), logits, deltas.unflatten(1, (-1, 4)))

@@ -11,7 +11,7 @@ from torchvision.ops import nms, roi_align
 
 from .boxes import areas, decode, encode, match, pick, sample, thinned
 from .polygons import paint, visible_boxes
-from .proposals import Proposer, best_boxes, proposal_loss
+from .proposals import Proposer
 from .settings import RegionSettings
 from .truth import Truth, keyword_targets, weighted_mean
 
@@ -66,7 +66,7 @@ class RegionHeads(nn.Module):
     def losses(self, levels: list[Tensor], truth: Truth, background: float) -> dict[str, Tensor]:
         lines, ignore = (visible_boxes(each, truth.height, truth.width) for each in (truth.lines, truth.ignore))
         proposed = self.proposer(levels)
-        boxes, _ = best_boxes(*proposed, self.settings.candidates, truth.height, truth.width)
+        boxes, _ = proposed.best(self.settings.candidates, truth.height, truth.width)
         boxes = torch.cat([thinned(boxes, self.settings.candidates // 2, 0.7), lines], 1)
         nearest, positive, negative = match(boxes, lines, ignore, 0.5, 0.5)
         index, positive, counted = sample(positive, negative, self.settings.boxes, 0.25)
@@ -79,7 +79,7 @@ class RegionHeads(nn.Module):
         place = functional.smooth_l1_loss(deltas, wanted, beta=1 / 9, reduction="none").sum(-1)
         first = slice(min(self.settings.masks, self.settings.boxes // 4))
         return {
-            "proposals": proposal_loss(*proposed, lines, ignore),
+            "proposals": proposed.loss(lines, ignore),
             "boxes": weighted_mean(kind + place * positive, counted),
             **self._mask_losses(atlas, boxes[:, first], nearest[:, first], positive[:, first], truth, background),
         }
@@ -115,7 +115,7 @@ class RegionHeads(nn.Module):
 
     def predict(self, levels: list[Tensor], height: int, width: int) -> Regions:
         """For a batch of one image."""
-        (boxes,), (logits,) = best_boxes(*self.proposer(levels), 3 * self.settings.candidates, height, width)
+        (boxes,), (logits,) = self.proposer(levels).best(3 * self.settings.candidates, height, width)
         boxes = boxes[nms(boxes, logits, 0.7)[: self.settings.candidates // 2]]
         atlas = _Atlas(levels, self.stride)
         (logits,), (deltas,) = self._boxes(atlas, boxes[None])

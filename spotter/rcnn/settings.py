@@ -23,23 +23,23 @@ class RegionSettings(Settings):
     """Proposals, boxes and the two mask branches."""
 
     anchors: tuple[Count, ...] = (32, 64, 128, 256, 512)  # px; one for each level, and at most one more
-    ratios: tuple[Annotated[float, Field(gt=0)], ...] = Field((0.1, 0.2, 0.5, 1, 2, 5, 10), min_length=1)
+    ratios: tuple[Annotated[float, Field(gt=0)], ...] = Field(default=(0.1, 0.2, 0.5, 1, 2, 5, 10), min_length=1)
     box_width: Count = 1024
     line_width: Count = 256
     keyword_width: Count = 256
     candidates: Count = 2000  # proposals an image before suppression; half as many are kept
-    boxes: int = Field(512, ge=4)  # RoIs an image that train the box head; at most a quarter are lines
+    boxes: int = Field(default=512, ge=4)  # RoIs an image that train the box head; at most a quarter are lines
     masks: Count = 64  # of those lines, how many train the mask branches
 
 
 class NetworkSettings(Settings):
-    backbone: str = Field("resnet50.a1_in1k", pattern=r"^resnex?t\d")  # timm's name
+    backbone: str = Field(default="resnet50.a1_in1k", pattern=r"^resnex?t\d")  # timm's name
     stages: tuple[Annotated[int, Field(ge=1, le=4)], ...] = (1, 2, 3, 4)  # strides 4, 8, 16, 32
     context: bool = False  # a small stage after the last, at twice its stride
     width: Count = 256  # of the pyramid
-    heads: tuple[Literal["regions", "maps"], ...] = Field(("regions",), min_length=1)
+    heads: tuple[Literal["regions", "maps"], ...] = Field(default=("regions",), min_length=1)
     regions: RegionSettings = RegionSettings()
-    map_width: int = Field(128, ge=4)
+    map_width: int = Field(default=128, ge=4)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -55,19 +55,19 @@ class LossSettings(Settings):
     keywords: Weight = 2  # the per-pixel keyword map
     characters: Weight = 0.5
     hardest: Weight = 0.25  # each image's most keyword-like cells that hold no keyword
-    background: float = Field(1, gt=0)  # of a pixel that holds no keyword, in the keyword mask branch
+    background: float = Field(default=1, gt=0)  # of a pixel that holds no keyword, in the keyword mask branch
 
 
 class SearchSettings(Settings):
-    sizes: tuple[Side, ...] = Field((800,), min_length=1)  # test scales, in px
+    sizes: tuple[Side, ...] = Field(default=(800,), min_length=1)  # test scales, in px
     side: Literal["short", "mean"] = "short"  # what a size measures; "mean" is the root of the area
-    zoom: float = Field(4, gt=0)  # the most that a picture is enlarged; beyond it all sizes shrink alike
+    zoom: float = Field(default=4, gt=0)  # the most that a picture is enlarged; beyond it all sizes shrink alike
     lines: Literal["regions", "maps"] = "regions"
     masks: Weight = 1  # this and the next two: the weight of each kind of evidence in a keyword's score
     map: Weight = 0
     look: Weight = 0
-    thickness: int = Field(26, ge=8, le=96)  # px, of a line in the second look
-    threshold: float = Field(0.3, gt=0, le=1)  # the least score of a hit that is reported
+    thickness: int = Field(default=26, ge=8, le=96)  # px, of a line in the second look
+    threshold: float = Field(default=0.3, gt=0, le=1)  # the least score of a hit that is reported
 
 
 class ModelSettings(Settings):
@@ -87,9 +87,9 @@ class ModelSettings(Settings):
 class GuidedSettings(Settings):
     """The schedule when both --from and --real are given."""
 
-    steps: int = Field(1500, ge=1)
-    minutes: float = Field(0, ge=0)
-    learning_rate: float = Field(0.0005, gt=0)
+    steps: int = Field(default=1500, ge=1)
+    minutes: float = Field(default=0, ge=0)
+    learning_rate: float = Field(default=0.0005, gt=0)
     decay_at: tuple[float, ...] = ()
 
 
