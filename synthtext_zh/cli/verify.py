@@ -20,7 +20,7 @@ def verify(shards: Path, workers: int) -> None:
     from .watching import counts, progress, say
 
     total, findings = checks.verify(shards, workers)
-    tally, faults, failed = Tally(), {}, {}
+    tally, faults, failed = Tally(), dict[str, None](), dict[str, None]()  # as ordered sets
     with progress("Checking", total) as advance:
         for finding in findings:
             tally.add(finding.tally)

@@ -20,6 +20,7 @@ _REASONS = 12
 
 def say(message: str, *, err: bool = False) -> None:
     """Print one line. Control characters in users' text are spelled out, so that they cannot steer the terminal."""
+    message = message.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")  # paths in a C locale
     click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), err=err)
 
 

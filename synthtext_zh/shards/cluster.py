@@ -70,8 +70,11 @@ def connect(
 ) -> Iterator[Cluster]:
     """The cluster whose scheduler is at `address`. Its failures come out as `InputError`."""
     distributed = require("distributed", "cluster")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs a traceback for each error that it raises
+    for name in list(logging.root.manager.loggerDict):
+        if name.startswith(("distributed", "asyncio", "tornado")):  # they log a traceback for each error they raise
+            logging.getLogger(name).disabled = True
     try:
+        distributed.comm.get_address_host_port(address)  # the client takes half a minute to give up on a malformed one
         client = distributed.Client(address, timeout=_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--scheduler {address}: no Dask scheduler answers there ({error})") from error

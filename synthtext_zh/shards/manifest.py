@@ -139,11 +139,6 @@ class Manifest(BaseModel):
         return digest(json.dumps(parts, sort_keys=True))
 
 
-def is_place(key: str) -> bool:
-    """Whether the text under a recipe key may be a path."""
-    return key in INCIDENTAL or key in NAME_OR_PLACE
-
-
 def _placeless(value: str | list[str]) -> list[str]:
     return ["file" if re.search(r"[/\\]", name) else name for name in ([value] if isinstance(value, str) else value)]
 

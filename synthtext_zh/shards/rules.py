@@ -36,9 +36,8 @@ def broken_rules(sample: Sample, keywords: Sequence[str]) -> list[str]:
 
 
 def _outlines(sample: Sample) -> Iterator[tuple[str, np.ndarray]]:
-    for kind, labels in (("line", sample.lines), ("keyword", sample.keywords)):
-        for number, label in enumerate(labels):
-            yield f"{kind} {number} {label.text!r}", label.polygon
+    yield from ((f"line {i} {line.text!r}", line.polygon) for i, line in enumerate(sample.lines))
+    yield from ((f"keyword {i} {word.text!r}", word.polygon) for i, word in enumerate(sample.keywords))
 
 
 def _shapes(sample: Sample) -> Iterator[str]:

@@ -38,7 +38,7 @@ def write_shard(folder: Path, manifest: Manifest, number: int, blocks: Iterable[
 
 
 def _spool(folder: Path, stack: ExitStack) -> IO[bytes]:
-    spool = tempfile.SpooledTemporaryFile(_PIECE, dir=folder)  # noqa: SIM115
+    spool = tempfile.SpooledTemporaryFile(_PIECE, dir=str(folder))  # noqa: SIM115
 
     @stack.callback
     def discard() -> None:

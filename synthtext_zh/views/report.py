@@ -12,7 +12,7 @@ import numpy as np
 
 from ..glyphs import charset
 from ..shards import Shards
-from ..shards.manifest import Manifest, dotted, is_place
+from ..shards.manifest import Manifest, dotted
 from .measures import Figures
 from .page import data_uri, write_page
 from .sheet import draw_sample
@@ -68,7 +68,7 @@ def write_report(path: Path, shards: Shards, ours: Figures, real: Figures | None
         fonts=_ranking(ours.fonts),
         keywords=_ranking(Counter({word: ours.keywords[word] for word in shards.keywords})),
         unused_keywords=sum(not ours.keywords[word] for word in shards.keywords),
-        skipped=_ranking(ours.tally.skipped),
+        skipped=_ranking(_without_folder(ours.tally.skipped, shards.manifest.recipe["backgrounds"])),
         characters=_characters(ours.characters, real.characters if real else None),
         settings=_settings(shards.manifest),
     )
@@ -105,6 +105,11 @@ def _ranking(counts: Counter[str]) -> list[tuple[str, int | None]]:
     return rows
 
 
+def _without_folder(reasons: Counter[str], folder: str | None) -> Counter[str]:
+    """A reason may name a photograph by its whole path."""
+    return Counter({text.replace(folder, Path(folder).name) if folder else text: n for text, n in reasons.items()})
+
+
 def _characters(ours: Counter[str], real: Counter[str] | None) -> dict[str, Any]:
     ranked = [(char, count) for char, count in ours.most_common() if not char.isspace()]
     coverage = [
@@ -131,6 +136,7 @@ def _settings(manifest: Manifest) -> list[tuple[str, str]]:
     def shown(key: str, value: Any) -> Any:
         if isinstance(value, list):
             return [*(shown(key, item) for item in value[:30]), *["..."] * (len(value) > 30)]
-        return Path(value).name if isinstance(value, str) and is_place(key) else value
+        is_path = isinstance(value, str) and key != "keywords.words" and Path(value).is_absolute()
+        return Path(value).name if is_path else value
 
     return [(key, json.dumps(shown(key, value), ensure_ascii=False)) for key, value in dotted(manifest.recipe).items()]

@@ -31,3 +31,8 @@ def test_an_address_with_no_scheduler_is_named(synthzh, tmp_path, monkeypatch):
         result = synthzh("render", tmp_path, "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
     assert result.exit_code == 1
     assert "no Dask scheduler answers" in result.output
+
+
+def test_a_malformed_address_is_named(synthzh, tmp_path):
+    pytest.importorskip("distributed")
+    assert "--scheduler foo://127.0.0.1" in synthzh("render", tmp_path, "--scheduler", "foo://127.0.0.1").output

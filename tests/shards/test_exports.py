@@ -175,6 +175,11 @@ def test_every_format_splits_and_is_the_same_for_any_workers(write, synthzh, tmp
     assert tree(tmp_path / "1/val") and tree(tmp_path / "1/train")
 
 
+def test_lmdb_takes_a_folder_whose_name_is_not_utf_8(write, tmp_path):
+    pytest.importorskip("lmdb")
+    assert export(Shards(write()), tmp_path / "\udcd6\udcd0", "lmdb").instances == 30
+
+
 def test_a_split_keeps_an_images_crops_together_under_one_dictionary(exported):
     out, _ = exported("paddle-rec", validation=0.3)
     train, val = ({name.split("/")[-1][:8] for name, _ in rows(out / side / "labels.txt")} for side in ("train", "val"))
@@ -209,3 +214,9 @@ def test_a_curves_quad_holds_it_inside_the_image(sample_at, degrees, centre):
     quad = as_quad(ribbon, (200, 200))
     assert holds(quad, ribbon) and quad.min() >= 0 and cv2.contourArea(quad, oriented=True) > 0
     assert (quad[1] - quad[0]) @ (ribbon[4] - ribbon[0]) > 0
+
+
+@pytest.mark.parametrize("values", [(float("nan"), 0, 0), (0.1, 0.7, 0.7)])
+def test_impossible_margins_are_refused(values):
+    with pytest.raises(InputError, match="--margin"):
+        Margins(*values)

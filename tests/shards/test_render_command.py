@@ -183,18 +183,25 @@ def test_spawn_with_lang_c_and_no_writable_home_changes_nothing(start, options, 
 
 
 @linux
-def test_a_dask_cluster_that_loses_a_worker_equals_a_local_run(start, frozen, until, contents, unbroken, tmp_path):
+def test_a_dask_cluster_that_loses_a_worker_equals_a_local_run(start, frozen, contents, unbroken, tmp_path):
     distributed = pytest.importorskip("distributed")
     address, quiet = tmp_path / "scheduler.json", {"module": "dask", "stdout": subprocess.DEVNULL, "cwd": tmp_path}
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", address]
-    start("scheduler", *local, "--port", 0, **quiet)
+    scheduler = start("scheduler", *local, "--port", 0, **quiet)
     workers = [start("worker", *local, "--nthreads", 1, "--no-nanny", **quiet) for _ in range(2)]
     with distributed.Client(scheduler_file=address, timeout=120) as client:
         client.wait_for_workers(2, timeout=120)
-        process = frozen("--scheduler", client.scheduler.address)
+        process = frozen("--scheduler", url := client.scheduler.address)
         workers[0].kill()
         (tmp_path / "go").touch()
         output = process.communicate(timeout=120)[0]
         assert len(client.nthreads()) == 1
     assert process.returncode == 0, output
     assert contents(tmp_path / "out") == unbroken
+
+    shutil.rmtree(tmp_path / "out")
+    (tmp_path / "go").unlink()
+    process = frozen("--scheduler", url)
+    scheduler.kill()
+    (tmp_path / "go").touch()
+    assert "lost the scheduler" in one_line(process)

@@ -6,6 +6,7 @@ from random import Random
 import cv2
 import numpy as np
 
+from ...errors import InputError
 from ...geometry import extent, rectify
 from ...labels import Sample
 from .format import Instance
@@ -20,6 +21,10 @@ class Margins:
     usual: float = 0.12  # each side gets up to this share of the text's height
     loose: float = 0.15  # share of crops whose sides get up to 2.5 times as much
     cut: float = 0.1  # share of crops whose sides may lie inside the polygon, by up to half as much
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.usual <= 0.5 and self.loose >= 0 and self.cut >= 0 and self.loose + self.cut <= 1):
+            raise InputError("give a --margin from 0 to 0.5, and shares for --loose and --cut that add up to 1 or less")
 
     def draw(self, rng: Random) -> list[float]:
         """Left, top, right and bottom."""

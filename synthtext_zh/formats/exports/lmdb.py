@@ -19,7 +19,7 @@ def _collect(rows: Iterator[tuple[bytes, str]], target: Target) -> None:
     lmdb = require("lmdb", "export")
     count = 0
     try:
-        with lmdb.open(str(target.folder), lock=False, sync=False) as database:
+        with lmdb.open(bytes(target.folder), lock=False, sync=False) as database:
             while batch := list(islice(rows, _BATCH)):
                 # The map must be sized ahead, and on some systems takes its full size on disk.
                 used = database.info()["last_pgno"] * database.stat()["psize"]

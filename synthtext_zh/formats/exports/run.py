@@ -107,10 +107,12 @@ def _fresh(out: Path) -> Iterator[None]:
     marker.touch(exist_ok=False)  # of two exports that start together, one stops here
     try:
         yield
-    except BaseException:
+    except BaseException as error:
         for name in _OURS:
             path = out / name
             shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink(missing_ok=True)
+        if isinstance(error, OSError) and not error.filename:
+            error.filename = out  # a full disk names no file
         raise
     finally:
         marker.unlink(missing_ok=True)
