@@ -80,8 +80,8 @@ class CoverageSettings(Settings):
 
 
 class GlyphSettings(Settings):
-    allow: dict[str, str] = {}  # font file or face name -> characters
-    deny: dict[str, str] = {}
+    allow: dict[str, str] = Field(default_factory=dict)  # font file or face name -> characters
+    deny: dict[str, str] = Field(default_factory=dict)
 
 
 class LayoutSettings(Settings):
@@ -95,7 +95,7 @@ class LayoutSettings(Settings):
     extreme: Share = 0.01
     blocks: Share = 0.6
     spaced: Share = 0.15
-    boards: Share = 0.35
+    boards: Share = 0.2
     watermarks: Share = 0.0
     emphasis: Share = 0.03
 
@@ -105,6 +105,7 @@ class LetteringSettings(Settings):
     width: Share = 0.35
     slant: Share = 0.07
     rounded: Share = 0.15
+    squared: Share = 0.15
     elastic: Share = 0.15
 
 

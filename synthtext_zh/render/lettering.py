@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..glyphs import Face, FontSet
+from ..glyphs.charsets import is_hanzi
 from ..recipe import Recipe
 
 EM = 64  # pixels per em at which glyphs are rasterised; large text takes twice that
@@ -19,6 +20,7 @@ class Lettering(NamedTuple):
     slant: float = 0.0  # x moves right by this for each unit upwards
     spacing: float = 0.0  # em between characters
     rounded: bool = False
+    squared: bool = False  # hanzi fill their squares, as in display faces
     elastic: int = 0  # the seed of the change; 0 for none
     rim: float = 0.0  # width of the outline in em
 
@@ -80,6 +82,7 @@ class Typecase:
             slant=rng.uniform(0.1, 0.3) if chance() < shares.slant and not vertical else 0.0,
             spacing=(max(spacing, 0) * 0.4 if text.isascii() else spacing) + max(*weight, 0) / EM * 0.6,
             rounded=chance() < shares.rounded and min(_strokes(face)) + min(weight) >= 4,
+            squared=chance() < shares.squared,
             elastic=rng.getrandbits(31) if chance() < shares.elastic and height >= 14 else 0,
         )
 
@@ -89,7 +92,7 @@ def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int
     stem, horizontal = _strokes(face)
     thinnest = max(2.6, 55 / height, 0.6 * horizontal)  # brush strokes taper well below their middle
     # Only hanzi have all their thin strokes lying flat; in other characters a hairline may run any way.
-    lightest_x = min(0, thinnest - (stem if min(text) >= "\u3400" and max(text) < "\ua000" else min(stem, horizontal)))
+    lightest_x = min(0, thinnest - (stem if all(map(is_hanzi, text)) else min(stem, horizontal)))
     lightest_y = min(0, thinnest - horizontal)
     amount = rng.uniform(max(lightest_x, -0.5 * stem), max(1.0, min(3.4, 10.5 - stem)))
     contrast = rng.uniform(0, 3) if rng.random() < 0.25 else 0  # thick stems and thin horizontals, as in Song faces

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 
+from ..glyphs.charsets import is_hanzi
 from ..labels import Line
 from .plan import Pole
 
@@ -21,7 +22,7 @@ def draw_pole(rng: Random, lines: tuple[Line, ...], size: tuple[int, int]) -> Po
     for line in lines:
         distances = (line.char_quads - through) @ normal
         crossed = np.flatnonzero((distances.min(1) < width / 2) & (distances.max(1) > -width / 2))
-        if len(crossed) > 2 or any(not "\u3400" <= line.text[i] < "\ua000" for i in crossed):
+        if len(crossed) > 2 or any(not is_hanzi(line.text[i]) for i in crossed):
             return None
         if len(crossed):
             width = min(width, float(np.ptp(distances[crossed], axis=1).min()) * rng.uniform(0.05, 0.1))

@@ -37,7 +37,7 @@ class Planner:
             return True
         # Where bare text would have to shrink much, or finds no even patch, a board gives it one.
         may_board = self._layout.boards > 0 and not sign.watermark
-        if not boarded and self._bare(sign, block, tilt, max(least, 0.4 * may_board)):
+        if not boarded and self._bare(sign, block, tilt, max(least, 0.4 * may_board), 3 if self.plan.lines else 10):
             return True
         if (may_board and self._boarded(rows, block, tilt, least)) or self._bare(sign, block, tilt, least, 8):
             return True
@@ -79,12 +79,13 @@ class Planner:
         tilted = layout.tilted * (2.5 if sign.watermark else 1)
         return side * math.radians(rng.uniform(10, 45)) if 1 - draw <= tilted else 0.0
 
-    def _bare(self, sign: Sign, block: Block, tilt: float, least: float, tries: int = 3) -> bool:
+    def _bare(self, sign: Sign, block: Block, tilt: float, least: float, tries: int) -> bool:
         # The margin keeps text off the very edge of its patch, and its shadow off its neighbours.
         margin = 0.1 * block.origins[0][2]
         width, height = block.width + 2 * margin, block.height + 2 * margin
+        need = Need(width, height, tilt, least, even=not sign.watermark, astride=sign.watermark)
         for _ in range(3 if sign.watermark else 1):
-            spot = self._room.find(self._rng, Need(width, height, tilt, least, even=not sign.watermark), tries)
+            spot = self._room.find(self._rng, need, tries)
             if spot and self.put(sign.rows, block, spot.to_image @ scale_shift(1, 1, margin, margin), None):
                 self._room.take(project(spot.to_image, rectangle(0, 0, width, height)))
                 return True

@@ -1,6 +1,7 @@
 """The free space of a scene, and the search for a place where a rectangle lies on one surface."""
 
 import math
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from ..scenes.scene import CELL, Scene
 
 SPAN = 24  # grid steps across the rectangle, whatever its shape
 GRID = 56  # grid steps across the neighbourhood that is searched
+COARSE = 32
 TO_CELLS = scale_shift(1 / CELL, 1 / CELL)
 
 
@@ -24,6 +26,7 @@ class Need(NamedTuple):
     least: float  # the share of its size that will still do
     even: bool = False  # it must lie within one even patch
     upright: bool = False  # not on a floor or ceiling
+    astride: bool = False  # across the picture's strong edges, as a watermark lies across a product
 
 
 class Spot(NamedTuple):
@@ -35,7 +38,7 @@ class Room:
     """Keeps track of what is taken. Nothing that it hands out overlaps anything handed out before."""
 
     def __init__(self, scene: Scene) -> None:
-        self._planes = scene.planes
+        self._planes, self._image = scene.planes, scene.image
         self._height, self._width = scene.image.shape[:2]
         self._maps = scene.regions.copy(), cv2.bitwise_and(scene.patches, scene.patches, mask=scene.regions)
         for polygon in scene.ignore:
@@ -70,11 +73,23 @@ class Room:
         low, high, *_ = cv2.minMaxLoc(cells, mask)
         return bool(low == high != 0)
 
+    @cached_property
+    def _edges(self) -> list[int]:
+        """The flat indices of the tenth of a coarse grid where the picture changes most."""
+        grey = cv2.cvtColor(cv2.resize(self._image, (COARSE, COARSE)), cv2.COLOR_RGB2GRAY)
+        return np.argsort(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, None), None, "stable")[
+            -(COARSE**2) // 10 :
+        ].tolist()
+
     def _near(self, rng: Random, need: Need, least: float) -> Spot | None:
         """The best place around one random free point, if its scale is above `least`."""
         width, height, cells = need.width, need.height, self._maps[need.even]
         for _ in range(12):
-            x, y = rng.random() * self._width, rng.random() * self._height
+            x, y = rng.random(), rng.random()
+            if need.astride and rng.random() < 0.8:
+                row, column = divmod(rng.choice(self._edges), COARSE)
+                x, y = (column + x) / COARSE, (row + y) / COARSE
+            x, y = x * self._width, y * self._height
             if number := cells.item(int(y / CELL), int(x / CELL)):
                 break
         else:

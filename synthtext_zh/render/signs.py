@@ -61,7 +61,7 @@ class SignWriter:
             else:
                 groups.append((direction, watermark, [height]))
         signs = [self._sign(rng, *group, least, night, skipped) for group in groups]
-        return sorted(signs, key=lambda sign: (sign.watermark, -sign.rows[0].height))
+        return sorted(signs, key=lambda sign: -sign.rows[0].height * (1 + sign.watermark))
 
     def direction(self, rng: Random) -> Direction:
         draw, layout = rng.random(), self._layout

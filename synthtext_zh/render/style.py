@@ -107,7 +107,7 @@ class Stylist(NamedTuple):
         if kind == "embossed":
             return self._embossed(ground, height, need, finish.watermark)
         if finish.watermark:
-            wish = rng.choice([WHITE, WHITE, WHITE, BLACK, (rng.uniform(90, 190),) * 3, None])
+            wish = rng.choice([WHITE, WHITE, WHITE, BLACK, *[(rng.uniform(90, 190),) * 3] * 2, None])
         elif kind == "lit":
             wish = mix(self._vivid(), WHITE, rng.uniform(0.3, 1))
         colour = self._colour(ground, need, wish)
@@ -135,7 +135,7 @@ class Stylist(NamedTuple):
     def board_colours(self) -> tuple[Colour, Colour]:
         """A board's colour and its text's. Real text is mostly coloured on pale, and boards are the other way round."""
         text, ground, _ = self.palette.pick(self.rng)
-        return (ground, text) if self.rng.random() < 0.45 else (self._vivid(), ground)
+        return (ground, text) if self.rng.random() < 0.45 else (self._vivid(4), ground)
 
     def softness(self, spare: float) -> float:
         """The sigma of a blur of one sign alone, whose text is `spare` times as high as the least legible."""
@@ -183,7 +183,7 @@ class Stylist(NamedTuple):
         return None if goal < 0 else colour if grey <= goal else mix(colour, BLACK, 1 - goal / grey)
 
     def _edged(self, need: float, height: float, finish: Finish) -> tuple[Layer, ...] | None:
-        """Light letters with a dark outline or shadow, or the reverse: they carry their own contrast over any ground."""
+        """Light letters with a dark outline or shadow, or the reverse: they carry their own contrast."""
         light, dark = (
             mix(self._vivid(), WHITE, self.rng.uniform(0.7, 1)),
             mix(self._vivid(), BLACK, self.rng.uniform(0.6, 1)),
@@ -208,9 +208,9 @@ class Stylist(NamedTuple):
             Layer(WHITE if ground.lightest < 170 else BLACK, strength * self.rng.uniform(0.15, 0.35)),
         )
 
-    def _vivid(self) -> Colour:
+    def _vivid(self, among: int = 2) -> Colour:
         """The most colourful of a few text colours."""
-        return max((self.palette.pick(self.rng).text for _ in range(2)), key=lambda rgb: max(rgb) - min(rgb))
+        return max((self.palette.pick(self.rng).text for _ in range(among)), key=lambda rgb: max(rgb) - min(rgb))
 
     def cast(self, distance: float) -> tuple[int, int]:
         """The whole pixels by which a shadow of this length falls."""

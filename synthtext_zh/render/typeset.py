@@ -1,12 +1,14 @@
 """Setting one line of text: where each glyph goes, and the boxes that become its labels."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ..glyphs import Face, Glyph
+from ..glyphs.charsets import is_hanzi
 from .lettering import EM, Lettering
 
 ASCENT = 0.88  # of the em square above the baseline
@@ -113,6 +115,11 @@ def typeset(
         glyphs = [face.glyph(char, size) for char, face in zip(text, faces, strict=True)]
         # 一 and 。 are as high as any other line; Latin reaches from its baseline to its capitals.
         low, high = (-0.7 * size, 0.0) if text.isascii() else (-0.8 * size, 0.06 * size)
+    if lettering.squared:
+        glyphs = [
+            _squared(glyph, size, vertical) if is_hanzi(char) else glyph
+            for char, glyph in zip(text, glyphs, strict=True)
+        ]
     if emphasis:
         for i in range(emphasis.start, emphasis.stop):
             glyphs[i] = _enlarged(glyphs[i], emphasis.scale)
@@ -149,7 +156,7 @@ def typeset(
 def _for_column(text: str, i: int, face: Face, size: int) -> Glyph:
     """text[i] as it stands in a vertical line: `left` counts from the middle of the column, `top` from the pen."""
     char = text[i]
-    form = None if "\u3400" <= char < "\ua000" or char < "\u2000" else face.vertical_glyph(char, size)
+    form = None if is_hanzi(char) or char < "\u2000" else face.vertical_glyph(char, size)
     ink, left, top, advance = form or face.glyph(char, size)
     if form is None:
         in_run = char < "\u2000" and sum(other < "\u2000" for other in text[max(0, i - 1) : i + 2]) > 1
@@ -159,6 +166,31 @@ def _for_column(text: str, i: int, face: Face, size: int) -> Glyph:
         if char in CORNERED:
             return Glyph(ink, round(0.38 * size) - ink.shape[1], round(0.1 * size), size)
     return Glyph(ink, left - round(advance / 2), top + round(ASCENT * size), size)
+
+
+def _squared(glyph: Glyph, size: int, vertical: bool) -> Glyph:
+    """A hanzi stretched to fill its square, its strokes pushed outwards; one that is narrow or flat stays so."""
+    ink, left, top, advance = glyph
+    rows, columns = ink.shape
+    full = size if vertical else advance
+    # Stretched any further, 口 would be 囗.
+    width = round(min(0.95 * full, 1.12 * columns)) if columns > 0.72 * full else columns
+    height = round(min(0.95 * size, 1.12 * rows)) if rows > 0.72 * size else rows
+    if width != columns:
+        left = round(((0 if vertical else full) - width) / 2)
+    if height != rows:
+        top = round((size - height) / 2 - (0 if vertical else ASCENT * size))
+    return Glyph(cv2.remap(ink, *_bulge(columns, rows, width, height), cv2.INTER_LINEAR), left, top, advance)
+
+
+@lru_cache(maxsize=1024)
+def _bulge(columns: int, rows: int, width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
+    def sources(old: int, new: int) -> np.ndarray:
+        places = (np.arange(new, dtype=np.float32) + 0.5) / new
+        return (places + 0.04 * np.sin(2 * np.pi * places)) * old - 0.5
+
+    x, y = np.meshgrid(sources(columns, width), sources(rows, height))
+    return x, y
 
 
 def _enlarged(glyph: Glyph, scale: float) -> Glyph:

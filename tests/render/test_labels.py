@@ -52,7 +52,9 @@ def test_bundled_recipes_keep_the_rules(name, count):
     layout=st.fixed_dictionaries(
         dict.fromkeys(["tilted", "extreme", "blocks", "spaced", "boards", "watermarks", "emphasis", "curved"], share)
     ),
-    lettering=st.fixed_dictionaries(dict.fromkeys(["weight", "width", "slant", "rounded", "elastic"], share)),
+    lettering=st.fixed_dictionaries(
+        dict.fromkeys(["weight", "width", "slant", "rounded", "squared", "elastic"], share)
+    ),
     paint=st.fixed_dictionaries(dict.fromkeys(["outline", "shadow", "extruded", "gradient", "poisson", "soft"], share)),
     camera=st.fixed_dictionaries(dict.fromkeys(["motion", "night", "glare", "occlusion"], share)),
     seed=st.integers(0, 1000),
@@ -67,7 +69,7 @@ def test_any_settings_keep_the_rules(grey_wall, name, size, layout, lettering, p
 
 @pytest.mark.parametrize("layout", [{}, {"layout__vertical": 1}, {"layout__curved": 1}, {"layout__extreme": 1}])
 def test_all_ink_lies_in_character_quads_and_every_character_has_some(on_grey, layout):
-    lettering = {f"lettering__{key}": 0.5 for key in ("weight", "width", "slant", "rounded", "elastic")}
+    lettering = {f"lettering__{key}": 0.5 for key in ("weight", "width", "slant", "rounded", "squared", "elastic")}
     rows = ["欢迎光临", "Tel: 010-8866", "「特价」，全场（5折）…", "jiffy Quay", "一二三", "龘𠮷x鑫"]
     renderer = on_grey(rows, **layout, **lettering, paint__outline=0.3, layout__emphasis=0.3)
     for index in range(25):
