@@ -32,9 +32,9 @@ def train_reader(
     require_extra(training=True)
     from synthtext_zh.formats import read_labelled
     from synthtext_zh.storage import digest
-    from synthtext_zh.textfiles import read_rows
 
     from ..devices import pick_device
+    from ..keywords import gather_keywords
     from ..sources import blend, synthetic
     from ..training import train
     from .settings import ReaderPreset
@@ -43,7 +43,7 @@ def train_reader(
     settings = ReaderPreset.load(preset).overridden(changes, steps)
     settings = settings.changed({"network.front_end": front_end} if front_end else {})
     where = pick_device(device)
-    keywords = read_rows(keywords_file) if keywords_file else []
+    keywords = list(gather_keywords(file=keywords_file))
     drawn = settings.load_recipes(recipes) if recipes or not shards else []
     if keywords:
         drawn = [recipe.changed({"keywords.words": keywords}) for recipe in drawn]

@@ -7,6 +7,13 @@ from .crops import channels
 from .settings import NetworkSettings
 
 
+def _edges(x: torch.Tensor) -> torch.Tensor:
+    """The gradient's size. It is the same for dark and light text, which a network is slow to find out by itself."""
+    wide = nn.functional.pad(x, (1, 1, 1, 1), mode="replicate")
+    across, down = wide[..., 1:-1, 2:] - wide[..., 1:-1, :-2], wide[..., 2:, 1:-1] - wide[..., :-2, 1:-1]
+    return 2 * (across.square() + down.square()).mean(1, keepdim=True).sqrt() - 1
+
+
 class _Layer(nn.Module):
     """A convolution that both directions of text share. Each has its own batch statistics, since the borders of a
     vertical line lie at its sides."""
@@ -43,7 +50,7 @@ class Convolutions(nn.Module):
     def __init__(self, settings: NetworkSettings, features: int) -> None:
         super().__init__()
         directions = 2 if settings.kind == "scene" else 1
-        widths = (channels(settings), *settings.channels)
+        widths = (channels(settings) + 1, *settings.channels)
         shapes = [(4, (2, 2)), (3, (2, 2)), (3, (2, settings.stride // 4))]
         self.stages = nn.ModuleList(
             _Stage(widths[i], widths[i + 1], directions, *shapes[i], settings.blocks[i]) for i in range(3)
@@ -54,6 +61,7 @@ class Convolutions(nn.Module):
 
     def forward(self, strips: torch.Tensor, horizontal: int) -> torch.Tensor:
         """(strips, channels, height, length) to (strips, frames, features)."""
+        strips = torch.cat([strips, _edges(strips)], 1)
         parts = [(strips[:horizontal], False), (strips[horizontal:].transpose(2, 3), True)]
         features = torch.cat([self._frames(x, vertical) for x, vertical in parts if len(x)])
         if self.training and len(self.columns) > 1 and not 0 < horizontal < len(strips):

@@ -76,7 +76,7 @@ def _light(x: Tensor, strength: float) -> Tensor:
     scale = x.square().mean((1, 2, 3), keepdim=True).sqrt()
     mixing = torch.randn(count, channels, channels, device=x.device) * _sometimes(x, 0.6, 0, 0.3 * strength)[:, 0]
     x = x + (mixing @ x.flatten(2)).view_as(x)
-    x = x * (0.6 * _field(x, channels, 1) * _sometimes(x, 0.3, 0, strength)).exp()
+    x = x * (0.6 * _field(x, channels, 1) * _sometimes(x, 0.2, 0, strength)).exp()
     x = x * (0.6 * _field(x, 1, 1) * _sometimes(x, 0.4, 0, strength)).exp()
     x = x * (1 - _sometimes(x, 0.3, 2, 2))
     # Behind a watermark lies a picture, or other text at another size.
@@ -84,7 +84,8 @@ def _light(x: Tensor, strength: float) -> Tensor:
     other = x.roll(1, 0)[..., height // 4 : 3 * height // 4, : length // 2]
     x = x + _sometimes(x, 0.15, 0, 0.6 * strength) * functional.interpolate(other, (height, length), mode="bilinear")
     patches = (4 * _field(x, 1, 1)).tanh() * _field(x, channels, 3, flat=True)
-    x = x + _sometimes(x, 0.2, 0, 1.5 * strength) * patches + _sometimes(x, 0.4, 0, strength) * _field(x, channels, 1)
+    x = x + _sometimes(x, 0.15, 0, 1.5 * strength) * patches
+    x = x + _sometimes(x, 0.3, 0, strength) * (_field(x, 1, 1) + 0.4 * _field(x, channels, 1))
     spread = x.square().mean((1, 2, 3), keepdim=True).sqrt()
     return x * (scale / (spread + 1e-3) * _sometimes(x, 1, 0.8, 1.25))
 

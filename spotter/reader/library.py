@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from synthtext_zh import InputError, __version__
 from synthtext_zh.storage import cached, digest, file_digest
 
+from ..card import BUNDLED, BUNDLED_RCNN, model_file, read_card
 from .alphabet import Alphabet
 from .readings import VERSION, encode
 
@@ -15,30 +16,22 @@ if TYPE_CHECKING:
     from ..rcnn.search import Searcher
     from .reading import Reader
 
-_WEIGHTS = Path(__file__).parents[1] / "weights"
+BUNDLED_READER = BUNDLED / "reader.safetensors"
 
 
 class _Unreadable(InputError):
     """A fault of one picture, after which a search goes on."""
 
 
-def _model_file(path: Path | None, bundled: str) -> Path:
-    path = path or _WEIGHTS / f"{bundled}.safetensors"
-    path = path / "model.safetensors" if path.is_dir() else path
-    if not path.is_file():
-        raise InputError(f"{path}: no such file")
-    return path
-
-
 class Library:
     def __init__(self, reader: Path | None, detector: Path | None, lines: bool, device: str | None) -> None:
-        self._reader_file, self._device = _model_file(reader, "reader"), device
-        self._detector_file = None if lines else _model_file(detector, "keywords")
+        self._reader_file, self._device = model_file(reader or BUNDLED_READER), device
+        self.alphabet = Alphabet(read_card(self._reader_file, "reader").alphabet)
+        self._detector_file = None if lines else model_file(detector or BUNDLED_RCNN)
+        if self._detector_file:
+            read_card(self._detector_file, "rcnn")
         files = filter(None, [self._reader_file, self._detector_file])
         self._folder = f"readings/{digest(str(VERSION), __version__, *map(file_digest, files))}"
-        self.alphabet = Alphabet(
-            cached(f"{self._folder}/alphabet", lambda: self._reader.alphabet.chars.encode()).decode()
-        )
 
     def entry(self, path: Path, upright: bool) -> bytes | InputError:
         """The picture's lines as `readings.encode` writes them, or why it cannot be read. A bad model is raised."""

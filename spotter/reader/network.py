@@ -22,7 +22,7 @@ class Network(nn.Module):
         super().__init__()
         width = 2 * settings.hidden
         self.front_end = (Convolutions if settings.front_end == "conv" else Zones)(settings, width)
-        self.entry = nn.Sequential(nn.LayerNorm(width), nn.GELU())
+        self.entry = nn.Sequential(nn.BatchNorm1d(width), nn.GELU())
         self.lstms = nn.ModuleList(nn.LSTM(width, settings.hidden, bidirectional=True) for _ in range(settings.layers))
         self.dropout = nn.Dropout(dropout)
         self.embed = nn.Sequential(nn.Linear(width, settings.embedding), nn.LayerNorm(settings.embedding))
@@ -32,7 +32,8 @@ class Network(nn.Module):
 
     def forward(self, strips: torch.Tensor, horizontal: int) -> torch.Tensor:
         """Log probabilities, float32 (frames, strips, labels), of `as_input` strips; the first are `horizontal`."""
-        x = self.entry(self.front_end(strips, horizontal).transpose(0, 1).float().contiguous())
+        x = self.front_end(strips, horizontal).transpose(0, 1).float()
+        x = self.entry(x.flatten(0, 1)).view(x.shape)
         with torch.autocast(x.device.type, enabled=False):  # not every cuDNN has a bfloat16 LSTM
             for lstm in self.lstms:
                 # The way round the LSTM lets the front end learn characters before their context is understood.

@@ -11,8 +11,9 @@ from torch.nn import functional
 from synthtext_zh.errors import InputError
 from synthtext_zh.glyphs import charset
 
+from ..card import Card
 from ..feed import Batch
-from ..modelfile import Card, Weights, fill, load_model
+from ..modelfile import Weights, fill, load_model
 from ..sources import Source
 from ..training import Task
 from .alphabet import BLANK, Alphabet
