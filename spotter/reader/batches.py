@@ -17,7 +17,7 @@ from synthtext_zh.pictures import read_picture
 
 from ..feed import Batch
 from .alphabet import BLANK, Alphabet
-from .crops import MID, Crop, Margins, along, cut_handwriting, cut_scene, is_tall, whole
+from .crops import MID, Crop, Margins, along, channels, cut_handwriting, cut_scene, is_tall, whole
 from .settings import ReaderPreset
 from .strips import GAP, Strips, pack
 
@@ -89,7 +89,7 @@ class Batcher:
 
     def _nothing(self) -> Example:
         network = self.preset.network
-        pixels = np.full((network.height, network.height, 3 if network.kind == "scene" else 1), MID, np.uint8)
+        pixels = np.full((network.height, network.height, channels(network)), MID, np.uint8)
         return Example(Crop(pixels, False, (0, 1)), [], None)
 
     def _targets(self, strips: Strips, examples: Sequence[Example]) -> Batch:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +65,11 @@ class ReaderFinder:
                 gathered, deadline = [], time.monotonic() + _GATHER_SECONDS
         yield from self._search(gathered)
 
+    def perplexity(self, texts: Iterable[str]) -> float | None:
+        """Of the character model on these lines; None if there is no model, or nothing that the reader knows."""
+        lines = list(filter(None, map(self.library.alphabet.encode, texts))) if self.language else []
+        return self.language.model.perplexity(lines) if self.language and lines else None
+
     def _search(self, gathered: Sequence[tuple[Path, bytes | InputError]]) -> Iterator[Found | InputError]:
         entries = [entry for _, entry in gathered if isinstance(entry, bytes)]
         readings = Readings.decode(entries)
@@ -78,19 +83,13 @@ class ReaderFinder:
         for line, keyword, score, first, last in shown[np.argsort(-shown["score"], kind="stable")].tolist():
             polygon = _outline(readings, line, first, last, self._lengths[keyword])
             hits[readings.pictures[line]].append(Hit(self.keywords[keyword], score, polygon))
-        lines: list[list[np.ndarray]] = [[] for _ in entries]
-        for picture, polygon, turned in zip(
-            readings.pictures.tolist(), readings.polygons, readings.turned.tolist(), strict=True
-        ):
-            if not turned:
-                lines[picture].append(polygon)
-        results = zip(scores.tolist(), hits, lines, strict=True)
+        results = zip(scores.tolist(), hits, readings.lines(), strict=True)
         for path, entry in gathered:
             if isinstance(entry, InputError):
                 yield entry
             else:
                 row, its_hits, its_lines = next(results)
-                yield Found(path, dict(zip(self.keywords, row, strict=True)), tuple(its_hits), tuple(its_lines))
+                yield Found(path, dict(zip(self.keywords, row, strict=True)), tuple(its_hits), its_lines)
 
 
 def _outline(readings: Readings, line: int, first: int, last: int, characters: int) -> np.ndarray:
@@ -101,4 +100,5 @@ def _outline(readings: Readings, line: int, first: int, last: int, characters: i
     square = width / height if vertical else height / width
     half = min(0.6 * square, (end - start) / (characters - 1) / 2 if characters > 1 else square / 2)
     start = min(max(start - half, 0), 0.99)
-    return part(polygon, vertical, start, max(min(end + half, 1), start + 0.01))
+    outline = part(polygon, vertical, start, max(min(end + half, 1), start + 0.01))
+    return outline.clip(0, np.array(readings.sizes[readings.pictures[line]], np.float32))

@@ -54,7 +54,8 @@ class Library:
             image = read_picture(path, upright=upright)
         except InputError as error:
             raise _Unreadable(str(error)) from error
-        return encode(self._reader.read(image, self._detector.lines(image) if self._detector_file else None))
+        polygons = self._detector.lines(image) if self._detector_file else None
+        return encode((image.shape[1], image.shape[0]), self._reader.read(image, polygons))
 
     @cached_property
     def _reader(self) -> "Reader":

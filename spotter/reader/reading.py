@@ -35,7 +35,7 @@ class Reader:
         height = self.settings.height
         if self.settings.kind == "handwriting":
             cuts = [cut_handwriting(image, polygon, height) for polygon in ([None] if polygons is None else polygons)]
-            return [ReadLine(quad, False, *self._frames([crop])) for crop, quad in cuts]
+            return [ReadLine(quad, False, self._frames([crop])[0]) for crop, quad in cuts]
         lines = [(polygon, is_tall(polygon), False) for polygon in ([whole(image)] if polygons is None else polygons)]
         # A tall box may as well hold a horizontal line that runs downwards.
         lines += [(np.roll(polygon, -1, axis=0), False, True) for polygon, tall, _ in lines if tall]
@@ -51,7 +51,8 @@ class Reader:
         total = sum(map(footprint, crops))
         strips = pack(crops, -(-min(_STRIP, max(total // 4, 1)) // 32) * 32)
         pixels = torch.from_numpy(strips.pixels).to(self.device)
-        count, found = max(1, _PIXELS_AT_ONCE // pixels.shape[2]), []
+        count = max(1, _PIXELS_AT_ONCE // pixels.shape[2])
+        found: list[tuple[np.ndarray, np.ndarray]] = []
         for first in range(0, len(pixels), count):
             with autocast(self.device):
                 log_p = self.network(as_input(pixels[first : first + count]), max(0, strips.horizontal - first))

@@ -10,6 +10,7 @@ from synthtext_zh.settings import Settings
 from ..preset import Preset
 
 Count = Annotated[int, Field(ge=1, le=4096)]
+Depth = Annotated[int, Field(ge=0, le=32)]
 Strength = Annotated[float, Field(ge=0, le=8)]
 
 
@@ -18,10 +19,10 @@ class NetworkSettings(Settings):
 
     kind: Literal["scene", "handwriting"] = "scene"  # how a line is cut out and normalised
     front_end: Literal["conv", "zones"] = "conv"
-    height: int = Field(32, ge=16, le=128, multiple_of=8)  # of a normalised line, px
+    height: int = Field(default=32, ge=16, le=128, multiple_of=8)  # of a normalised line, px
     stride: Literal[4, 8] = 8  # px a frame
     channels: tuple[Count, Count, Count] = (32, 80, 192)  # at 1/2, 1/4 and 1/8 of the height
-    blocks: tuple[int, int, int] = (1, 1, 2)  # residual blocks at those sizes
+    blocks: tuple[Depth, Depth, Depth] = (1, 1, 2)  # residual blocks at those sizes
     hidden: Count = 128  # LSTM cells each way
     layers: Count = 1
     embedding: Count = 160  # what the output layer sees

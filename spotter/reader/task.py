@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -39,7 +40,8 @@ class Trainee(Network):
         log_p = super().forward(self.seen(batch), batch["horizontal"])
         frames, strips, _ = log_p.shape
         characters = max(1, sum(batch["lengths"]))
-        ctc = functional.ctc_loss(log_p, batch["labels"], (frames,) * strips, batch["lengths"], BLANK, "sum", True)
+        lengths: Any = (frames,) * strips, batch["lengths"]  # not on the device, from where torch would fetch them
+        ctc = functional.ctc_loss(log_p, batch["labels"], lengths[0], lengths[1], BLANK, "sum", zero_infinity=True)
         losses = {"ctc": ctc / characters}
         if self.preset.aligned:
             # CTC alone says nothing but blanks for thousands of steps, until it has found the characters' places.
