@@ -11,6 +11,12 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_refused_write_names_the_file_that_was_asked_for(tmp_path):
+    with pytest.raises(FileNotFoundError) as caught, atomic(tmp_path / "absent/a") as scratch:
+        scratch.write_text("new")
+    assert caught.value.filename == str(tmp_path / "absent/a")
+
+
 def test_a_cache_entry_is_kept_until_it_is_damaged():
     assert cached("test/entry", lambda: b"first") == cached("test/entry", lambda: b"second") == b"first"
     path = cache_folder() / "test/entry"

@@ -10,12 +10,15 @@ from synthtext_zh.glyphs import charset
 WORDS = 90_000
 # Parts of speech: people's names, and what never stands on a sign (particles, interjections, sound words).
 UNWANTED = re.compile(r"nr|[ueyo]")
-# Obscenity, slurs, violence, drugs and political abuse. Whole characters go, with the few harmless words they make.
+# Obscenity, slurs, violence, drugs and politics. Whole characters go, with the few harmless words they make.
 OFFENSIVE = re.compile(
     "[淫奸娼妓嫖婊骚屎屁尿粪尸杀屠贱蠢傻痴倭虏匪贼寇奴赌裸娘妈肛睾姘妾瞎聋瘸疯畜死蛮夷虐辱]"
     "|阴[茎道毛蒂唇部囊户]|[性口]交|性[爱欲感器虐骚侵行生高]|[做作]爱|[色调发偷]情|情[色欲妇夫]|乳[房头晕]|龟头|[射遗]精|精[液子]"
     "|勃起|阳[具痿]|自[慰焚尽缢]|乱伦|强暴|猥|卖[身春国]|下流|流氓|变态|[混笨滚坏]蛋|混[账帐]|王八|杂种|废物|弱智|残废|哑巴"
     "|鬼子|[黑洋]鬼|支那|鞑|棒子|小日本|狗[日东杂腿]|走狗|[吸贩]毒|毒[品贩枭]|海洛因|大麻|鸦片|冰毒|可卡因|纳粹|法西斯|恐怖|枪[毙决]"
+    # Words are joined at random, so two harmless political ones can make a slogan that no user wants in their data.
+    "|党|打倒|推翻|颠覆|政[变权治]|常委|主席|总[书理统]|书记|阶级|主义|革命|独裁|起义|造反|叛|示威|游行|抗议|罢[工免]|腐败|贪污"
+    "|中共|共[产青军]|领[导袖]|元首|苏维埃|红卫|天安门|中南海|人[权大]|独立|分裂|侵略|消灭|灭亡|垮台|下台|万岁|达赖|真主"
     "|反[动革华共党]|邪教|法轮|[台藏疆]独|[左右]派|文革|文化大革|批斗|暴[乱动徒]|镇压|专政|慰安|鸡巴|二奶|小三|春药|泼妇|人渣"
 )
 

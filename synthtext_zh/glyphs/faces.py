@@ -1,13 +1,10 @@
 """The faces that a render draws with."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Self
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,8 +16,6 @@ from .cache import CACHE, Shelf
 from .charsets import SPACES
 from .findings import code_points, text_of
 from .raster import NO_INK, Glyph
-
-_SETS: WeakValueDictionary[bytes, frozenset[str]] = WeakValueDictionary()
 
 
 class Face:
@@ -41,9 +36,9 @@ class Face:
     def __repr__(self) -> str:
         return f"Face({self.name!r})"
 
-    @cached_property
+    @property
     def chars(self) -> frozenset[str]:
-        """What it can really draw, spaces included. A megabyte for a large face: with many faces, ask `covers`."""
+        """What it can really draw, spaces included. Slow to make: to test some text, ask `covers`."""
         return _characters(self._bits)
 
     def covers(self, text: str) -> bool:
@@ -77,12 +72,7 @@ class Face:
 
 
 def _characters(bits: bytes) -> frozenset[str]:
-    """Faces share equal sets, and all sets share their strings: else 300 fonts would take a gigabyte."""
-    if (chars := _SETS.get(bits)) is None:
-        mask = np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little").view(bool)
-        # From a dict, a set is made at its final size rather than at up to four times that.
-        chars = _SETS[bits] = frozenset(dict.fromkeys(map(sys.intern, text_of(np.flatnonzero(mask)))))
-    return chars
+    return frozenset(text_of(np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little"))))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """How a line's glyphs are shaped: their faces, weight, width, slant and spacing."""
 
+from bisect import bisect
 from functools import cache
 from itertools import accumulate
 from random import Random
@@ -42,11 +43,11 @@ class Typecase:
 
     def face(self, rng: Random, text: str) -> Face:
         """A face that covers `text`, or else one of those that cover most of it."""
-        chars = set(text)
-        for face in rng.choices(self._faces, cum_weights=self._weights, k=4):
-            if chars <= face.chars:
+        for _ in range(4):
+            face = self._faces[bisect(self._weights, rng.random() * self._weights[-1])]
+            if face.covers(text):
                 return face
-        covered = [len(chars & face.chars) for face in self._faces]
+        covered = [len(text) if face.covers(text) else sum(map(face.covers, text)) for face in self._faces]
         most = max(covered)
         best = [face for face, count in zip(self._faces, covered, strict=True) if count == most]
         return rng.choices(best, [face.weight for face in best])[0]
@@ -54,21 +55,23 @@ class Typecase:
     def faces_of(self, text: str, lettering: Lettering) -> list[Face]:
         """The face that draws each character."""
         face, latin = lettering.face, lettering.latin
+        if latin is face and face.covers(text):
+            return [face] * len(text)
         return [
-            latin if char < "\x80" and char in latin.chars else face if char in face.chars else self._fallback(char)
+            latin if char.isascii() and latin.covers(char) else face if face.covers(char) else self._fallback(char)
             for char in text
         ]
 
     def _fallback(self, char: str) -> Face:
-        return max((face for face in self._faces if char in face.chars), key=lambda face: face.weight)
+        return max((face for face in self._faces if face.covers(char)), key=lambda face: face.weight)
 
     def lettering(self, rng: Random, text: str, height: float, vertical: bool, like: Face | None) -> Lettering:
         """A lettering for text about `height` pixels high, in the face `like` if that covers it."""
         shares, chance = self._shares, rng.random
-        face = like if like and like.chars.issuperset(text) else self.face(rng, text)
+        face = like if like and like.covers(text) else self.face(rng, text)
         latin = rng.choice(self._latin) if self._latin and face.chinese and chance() < 0.15 else face
         weight = (0, 0)
-        if chance() < shares.weight and latin is face and face.chars.issuperset(text):
+        if chance() < shares.weight and latin is face and face.covers(text):
             weight = _weight(rng, face, text, height)
         width = rng.triangular(0.72, 1.3, 0.95) if chance() < shares.width else 1.0
         spacing = rng.triangular(-0.06, 0.14, 0)
@@ -103,7 +106,7 @@ def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int
 def _strokes(face: Face) -> tuple[float, float]:
     """The thickness of the face's stems and horizontals in 1/EM, measured across three of each."""
     for stems, horizontals in ("川三", "mE"):
-        if {stems, horizontals} <= face.chars:
+        if face.covers(stems + horizontals):
             upright, flat = face.glyph(stems, EM).ink, face.glyph(horizontals, EM).ink
             return float(upright[len(upright) // 2].sum()) / 765, float(flat[:, flat.shape[1] // 2].sum()) / 765
     return 0.0, 0.0

@@ -30,6 +30,8 @@ ATTEMPTS = 40
 class Renderer:
     def __init__(self, recipe: Recipe, seed: int = 0) -> None:
         self.recipe, self.seed = recipe, seed
+        # Night would be a change to the photograph, not to the camera.
+        self._camera = recipe.camera if recipe.scene.vary else recipe.camera.changed({"night": 0})
         self._fonts = FontSet.load(recipe.fonts, recipe.glyphs)
         self._phrases = Phrases(recipe, self._fonts.chars)
         self._palette = Palette.load(recipe.palette)
@@ -82,7 +84,7 @@ class Renderer:
         else:
             which = index if attempt == 0 else rng.getrandbits(24)
             scene = self._backgrounds.view(which, rng, recipe.size, skipped)
-        shot = draw_shot(rng, recipe.camera, scene.nearness is not None)
+        shot = draw_shot(rng, self._camera, scene.nearness is not None)
         planner, least = self._planner(rng, scene, shot), shot.least_height(recipe.layout.min_height)
         for text in self._phrases.required(index):
             height = least * rng.uniform(1.3, 3)
@@ -101,7 +103,7 @@ class Renderer:
             rng, direction, watermark, rng.random() < 0.5, longest // side, skipped
         )
         height = 0.8 * side
-        shot = draw_shot(rng, recipe.camera, False, max(1, 0.6 * height / recipe.layout.min_height))
+        shot = draw_shot(rng, self._camera, False, max(1, 0.6 * height / recipe.layout.min_height))
         # Blur leaves the text as little detail as smaller text has, so it gets only the effects that such text gets.
         detail = height * recipe.layout.min_height / shot.least_height(recipe.layout.min_height)
         row = writer.row(

@@ -68,7 +68,7 @@ def write_report(path: Path, shards: Shards, ours: Figures, real: Figures | None
         fonts=_ranking(ours.fonts),
         keywords=_ranking(Counter({word: ours.keywords[word] for word in shards.keywords})),
         unused_keywords=sum(not ours.keywords[word] for word in shards.keywords),
-        skipped=_ranking(_without_folder(ours.tally.skipped, shards.manifest.recipe["backgrounds"])),
+        skipped=_ranking(ours.tally.skipped),
         characters=_characters(ours.characters, real.characters if real else None),
         settings=_settings(shards.manifest),
     )
@@ -103,11 +103,6 @@ def _ranking(counts: Counter[str]) -> list[tuple[str, int | None]]:
     if len(rows) > _ROWS + 1:
         rows[_ROWS - 15 : -15] = [(f"{len(rows) - _ROWS:,} more", None)]
     return rows
-
-
-def _without_folder(reasons: Counter[str], folder: str | None) -> Counter[str]:
-    """A reason may name a photograph by its whole path."""
-    return Counter({text.replace(folder, Path(folder).name) if folder else text: n for text, n in reasons.items()})
 
 
 def _characters(ours: Counter[str], real: Counter[str] | None) -> dict[str, Any]:

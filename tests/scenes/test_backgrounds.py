@@ -142,7 +142,7 @@ def test_a_corrupt_photograph_is_counted_and_another_taken(save, tmp_path):
     (tmp_path / "cut.jpg").write_bytes(good.read_bytes()[:900])
     assert {scene.name for scene in views(Backgrounds(tmp_path, VARIED), 4, skipped=skipped)} == {"good.jpg"}
     ((reason, times),) = skipped.items()
-    assert "cut.jpg" in reason and times == 2
+    assert reason.startswith("cut.jpg: ") and times == 2
     good.unlink()
     with pytest.raises(InputError, match=r"no usable background.*cut\.jpg"):
         views(Backgrounds(tmp_path, VARIED), 1)
