@@ -25,21 +25,18 @@ _SHARE = click.FloatRange(0, 1)
 @click.option(
     "--margin",
     type=click.FloatRange(0, 0.5),
-    default=0.12,
+    default=0.15,
     metavar="SHARE",
-    help="Crops: each side gets up to this share of the text's height; 0 cuts along the polygon.",
+    help="Crops: sides and corners stray by about this share of the text's height; 0 cuts along the polygon.",
 )
-@click.option("--loose", type=_SHARE, default=0.15, metavar="SHARE", help="Crops with up to 2.5 times that margin.")
-@click.option("--cut", type=_SHARE, default=0.1, metavar="SHARE", help="Crops cut into by up to half that margin.")
 @click.option("--seed", type=int, default=0, metavar="N", help="Of the margins.")
 @workers_option
-def export(shards: Path, out: Path, name: str, margin: float, loose: float, cut: float, **options: Any) -> None:
+def export(shards: Path, out: Path, name: str, **options: Any) -> None:
     """Write SHARDS into the new folder OUT, in another tool's format."""
     from ..formats import exports
     from ..shards import Shards
     from .watching import list_reasons, progress, say
 
-    margins = exports.Margins(margin, loose, cut)
-    done = exports.export(Shards(shards), out, name, margins=margins, progress=progress, **options)
+    done = exports.export(Shards(shards), out, name, progress=progress, **options)
     say(f"{out}: {done.instances:,} {options['level']} from {done.images:,} images, as {name}.")
     list_reasons("Not carried over exactly:", done.notes)

@@ -12,12 +12,11 @@ from PIL import Image
 from synthtext_zh import InputError, Shards
 from synthtext_zh.cli.export import FORMATS as OFFERED
 from synthtext_zh.formats import read_labelled
-from synthtext_zh.formats.exports import FORMATS, Margins, export
+from synthtext_zh.formats.exports import FORMATS, export
 from synthtext_zh.formats.exports.quads import as_quad
 
 TEXTS = ["中国 A,1", "大学", "弯曲文字"]
 AWKWARD = ['a,"b", c', "###", "*", "a\tb", "../<i>x", '"q"', "1,2", "𠮷\\n"]
-EXACT = Margins(0)
 
 
 @pytest.fixture
@@ -57,7 +56,7 @@ def test_detection_labels_round_trip_with_the_images_untouched(exported, sample_
 
 
 def test_crops_are_rectified_turned_and_in_the_dictionary(exported):
-    out, _ = exported("paddle-rec", margins=EXACT)
+    out, _ = exported("paddle-rec", margin=0)
     listed = rows(out / "labels.txt")
     assert [text for _, text in listed] == TEXTS * 10
     assert [image.texts for image in read_labelled(out / "labels.txt")] == [(text,) for text in TEXTS * 10]
@@ -73,8 +72,8 @@ def test_margins_are_small_uneven_and_seeded(write, tmp_path):
     for name, seed in (("a", 0), ("b", 1)):
         export(shards, tmp_path / name, "paddle-rec", seed=seed)
     heights = Counter(Image.open(tmp_path / "a" / name).height for name, _ in rows(tmp_path / "a/labels.txt"))
-    assert 14 <= min(heights) < 16 and 20 < max(heights) <= 26
-    assert heights[17] + heights[18] + heights[19] > 90
+    assert 12 <= min(heights) < 16 and 18 < max(heights) <= 23
+    assert heights[15] + heights[16] + heights[17] > 90
     assert tree(tmp_path / "a") != tree(tmp_path / "b")
 
 
@@ -86,7 +85,7 @@ def test_bare_lines_are_copied_as_they_are(exported, write, sample_at):
 
 def test_lmdb_opens_in_lmdb(exported, awkward):
     lmdb = pytest.importorskip("lmdb")
-    with lmdb.open(str(exported("lmdb", awkward, margins=EXACT)[0]), readonly=True) as base, base.begin() as read:
+    with lmdb.open(str(exported("lmdb", awkward, margin=0)[0]), readonly=True) as base, base.begin() as read:
         assert read.get(b"num-samples") == b"24"
         assert [read.get(b"label-%09d" % i).decode() for i in range(1, 25, 3)] == AWKWARD
         assert Image.open(io.BytesIO(read.get(b"image-000000002"))).size == (32, 16)
@@ -216,7 +215,7 @@ def test_a_curves_quad_holds_it_inside_the_image(sample_at, degrees, centre):
     assert (quad[1] - quad[0]) @ (ribbon[4] - ribbon[0]) > 0
 
 
-@pytest.mark.parametrize("values", [(float("nan"), 0, 0), (0.1, 0.7, 0.7)])
-def test_impossible_margins_are_refused(values):
+@pytest.mark.parametrize("margin", [float("nan"), -0.1, 0.7])
+def test_impossible_margins_are_refused(exported, margin):
     with pytest.raises(InputError, match="--margin"):
-        Margins(*values)
+        exported("paddle-rec", margin=margin)

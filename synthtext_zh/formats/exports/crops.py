@@ -1,47 +1,50 @@
 """Instances cut out for recognisers: rectified, with the uneven margins that a detector leaves."""
 
-from dataclasses import dataclass
 from random import Random
 
 import cv2
 import numpy as np
 
-from ...errors import InputError
-from ...geometry import extent, rectify
+from ...geometry import edges, extent, rectify
 from ...labels import Sample
 from .format import Instance
 
-_LOOSEST, _DEEPEST = 2.5, 0.5  # a loose and a cut-in side, against the usual margin
-_MOST_OF_AN_END = 0.15  # of the first or last character that may be cut off; an i or a full stop is narrow
+MARGIN = 0.15  # the most that a side usually stands off the text, as a share of its height
+_CUT, _SKEW = 0.9, 0.8  # how far a side may lie inside, and a corner stray from its sides, against that margin
+_DEEPEST = 0.12  # of the text's height, or of its first or last character, that may be cut off at any corner
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
 
-@dataclass(frozen=True)
-class Margins:
-    usual: float = 0.12  # each side gets up to this share of the text's height
-    loose: float = 0.15  # share of crops whose sides get up to 2.5 times as much
-    cut: float = 0.1  # share of crops whose sides may lie inside the polygon, by up to half as much
-
-    def __post_init__(self) -> None:
-        if not (0 <= self.usual <= 0.5 and self.loose >= 0 and self.cut >= 0 and self.loose + self.cut <= 1):
-            raise InputError("give a --margin from 0 to 0.5, and shares for --loose and --cut that add up to 1 or less")
-
-    def draw(self, rng: Random) -> list[float]:
-        """Left, top, right and bottom."""
-        kind = rng.random()
-        low, high = (0, _LOOSEST) if kind < self.loose else (-_DEEPEST, 0.5) if kind < self.loose + self.cut else (0, 1)
-        return [self.usual * rng.uniform(low, high) for _ in range(4)]
-
-
-def crop(sample: Sample, instance: Instance, margins: Margins, rng: Random) -> bytes:
+def crop(sample: Sample, instance: Instance, margin: float, rng: Random) -> bytes:
     """A JPEG that reads from left to right: a vertical line is turned counter-clockwise."""
-    sides = margins.draw(rng)
-    if min(sides) < 0 and instance.char_quads is not None:
-        along, unit = int(instance.vertical), max(1.0, min(extent(instance.polygon)))
-        for side, quad in ((along, instance.char_quads[0]), (along + 2, instance.char_quads[-1])):
-            sides[side] = max(sides[side], -_MOST_OF_AN_END * min(extent(quad)) / unit)
-    left, top, right, bottom = sides
-    return _encoded(rectify(sample.image, instance.polygon, (left, top, right, bottom)), instance.vertical)
+    return _encoded(rectify(sample.image, as_detected(instance, margin, rng)), instance.vertical)
+
+
+def as_detected(instance: Instance, margin: float, rng: Random) -> np.ndarray:
+    """The polygon with its sides a little in or out, and none of them quite parallel to the text."""
+    unit = max(1.0, min(extent(instance.polygon)))
+    sides = [rng.triangular(-_CUT, 1, 0) for _ in range(4)]
+    # Left, top, right and bottom, each at both its ends; outwards.
+    moves = np.array([[side + rng.triangular(-_SKEW, _SKEW) for _ in range(2)] for side in sides]) * margin * unit
+    room = np.full((4, 1), unit)
+    if instance.char_quads is not None:  # an i or a full stop is narrow
+        room[int(instance.vertical) :: 2, 0] = [min(extent(instance.char_quads[i])) for i in (0, -1)]
+    left, above, right, below = np.maximum(moves, -_DEEPEST * room)
+
+    top, bottom = edges(instance.polygon)
+    down, shares = _directions(bottom - top), np.linspace(0, 1, len(top))[:, None]
+    moved = []
+    for i, (edge, (first, last)) in enumerate(((top, -above), (bottom, below))):
+        along = _directions(edge[1:] - edge[:-1])
+        points = edge + down * (first + (last - first) * shares)
+        points[0] -= along[0] * left[i]
+        points[-1] += along[-1] * right[i]
+        moved.append(points)
+    return np.concatenate([moved[0], moved[1][::-1]], dtype=np.float32)
+
+
+def _directions(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.hypot(vectors[:, :1], vectors[:, 1:]) + 1e-6)
 
 
 def whole(sample: Sample) -> bytes:

@@ -15,7 +15,7 @@ from ...labels import Sample
 from ...parallel import Advance, Progress, one_thread, ordered_map, unwatched
 from ...shards import Shards
 from . import coco, icdar, lmdb, mmocr, paddle, synthtext, yolo
-from .crops import Margins, crop, whole
+from .crops import MARGIN, crop, whole
 from .format import Format, Instance, Level, Picture, Target, Whole, instances
 
 FORMATS = {
@@ -28,7 +28,6 @@ FORMATS = {
     "yolo-obb": yolo.FORMAT,
     "synthtext": synthtext.FORMAT,
 }
-_USUAL = Margins()
 _OURS = ("train", "val", "images", "labels", "gt", "labels.txt", "annotations.json", "data.mdb", "gt.mat")
 
 
@@ -53,7 +52,7 @@ def export(
     *,
     level: Level = "lines",
     validation: float = 0,
-    margins: Margins = _USUAL,
+    margin: float = MARGIN,
     seed: int = 0,
     workers: int = 1,
     progress: Progress = unwatched,
@@ -64,6 +63,8 @@ def export(
     """
     if name not in FORMATS:
         raise InputError(f"--format {name}: not one of {', '.join(FORMATS)}")
+    if not 0 <= margin <= 0.5:
+        raise InputError(f"--margin {margin}: give a share from 0 to 0.5")
     kind = FORMATS[name]
     if level not in kind.levels:
         raise InputError(f"--level {level}: {name} takes {' or '.join(kind.levels)}")
@@ -76,7 +77,7 @@ def export(
         with progress("Exporting", len(shards)) as advance:
             for split, target in targets.items():
                 target.folder.mkdir(exist_ok=True)
-                work = partial(_convert, shards, kind, target, margins, seed)
+                work = partial(_convert, shards, kind, target, margin, seed)
                 with closing(ordered_map(work, shards.runs(spans[split]), workers)) as results:
                     rows = _rows(results, total, advance)
                     kind.collect(rows, target) if kind.collect else deque(rows, 0)
@@ -141,18 +142,18 @@ def _rows(results: Iterator[tuple[list[Any], Exported]], total: Exported, advanc
 
 
 def _convert(
-    shards: Shards, kind: Format, target: Target, margins: Margins, seed: int, span: range
+    shards: Shards, kind: Format, target: Target, margin: float, seed: int, span: range
 ) -> tuple[list[Any], Exported]:
     rows, done = [], Exported(images=len(span))
     bare = shards.manifest.bare_lines and target.level == "lines"
     for index, sample in zip(span, shards.read(span), strict=True):
         found = instances(sample, target.level)
-        cut = partial(_crop, sample, found, None if bare and len(found) == 1 else margins, f"{seed}/{index}")
+        cut = partial(_crop, sample, found, None if bare and len(found) == 1 else margin, f"{seed}/{index}")
         rows += kind.convert(Picture(index, sample, found, cut, done.notes), target)
         done.instances += len(found)
         done.characters.update(*(instance.text for instance in found))
     return rows, done
 
 
-def _crop(sample: Sample, found: list[Instance], margins: Margins | None, seed: str, place: int) -> bytes:
-    return crop(sample, found[place], margins, Random(f"{seed}/{place}")) if margins else whole(sample)
+def _crop(sample: Sample, found: list[Instance], margin: float | None, seed: str, place: int) -> bytes:
+    return crop(sample, found[place], margin, Random(f"{seed}/{place}")) if margin is not None else whole(sample)
