@@ -11,7 +11,7 @@ from .format import Instance
 
 MARGIN = 0.15  # the most that a side usually stands off the text, as a share of its height
 _CUT, _SKEW = 0.9, 0.8  # how far a side may lie inside, and a corner stray from its sides, against that margin
-_DEEPEST = 0.12  # of the text's height, or of its first or last character, that may be cut off at any corner
+_DEEPEST = 0.15  # of the text's height, or of its first or last character, that may be cut off at any corner
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
 
