@@ -120,6 +120,10 @@ def score(data: Path, report: Path | None, **choices: Any) -> None:
         scores = evaluate(spotter, spotter.keywords, truth, lambda results: _watched(results, len(truth.pictures)))
     if choices["lines"]:
         scores.pop("lines", None)
+    texts = (text for picture in truth.pictures for text in picture.texts)
+    if choices["lm"] and (perplexity := spotter.reader.perplexity(texts)):
+        scores["perplexity"] = perplexity
+        click.echo(f"Perplexity of the character model on the labels: {perplexity:.2f}")
     _write_json(report, scores)
     for keyword, value in scores["AP"].items():
         click.echo(f"{value:.3f}  {keyword}")

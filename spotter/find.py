@@ -78,9 +78,10 @@ class Spotter:
             from .reader.finder import ReaderFinder
 
             reader, lm = (Path(path) if path else None for path in (reader, lm))
-            self._finders.append(
-                ReaderFinder(read, reader=reader, detector=rcnn, lines=lines, lm=lm, order=order or 2, device=device)
+            self.reader = ReaderFinder(
+                read, reader=reader, detector=rcnn, lines=lines, lm=lm, order=order or 2, device=device
             )
+            self._finders.append(self.reader)
 
     def search(self, *paths: Location) -> list[Found]:
         """A result for each picture in these files and folders. An unreadable one raises `InputError`."""

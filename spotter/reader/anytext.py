@@ -46,7 +46,7 @@ class Language:
     """A character model, and how the search uses it."""
 
     model: CharacterModel
-    weight: float = 0.3
+    weight: float = 0.2
     beam: int = 8  # tokens that an any-text node keeps for each frame
 
     def gain(self, grams: np.ndarray, order: int | None = None) -> np.ndarray:

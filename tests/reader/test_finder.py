@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -7,7 +8,9 @@ import cv2
 import numpy as np
 import pytest
 import torch
+from click.testing import CliRunner
 
+from spotter.cli import main
 from spotter.modelfile import load_model
 from spotter.reader.finder import ReaderFinder
 from spotter.reader.reading import Reader
@@ -123,3 +126,12 @@ def test_the_zone_front_end_learns(train, transcribed, paths, tmp_path):
     model = train(tmp_path / "run", *arguments, changes=["learning_rate=0.01", "dropout=0"]).model
     assert load_model(model)[0].settings["front_end"] == "zones"
     assert np.argmax([result.scores["note"] for result in found_in(paths, model, "note")]) == 1
+
+
+def test_eval_gives_the_map_and_the_perplexity(hand, transcribed, tmp_path):
+    (tmp_path / "text.txt").write_text("ox ten net tone\nnote next onto oxen\n")
+    options = ["--keyword", "tone", "--keyword", "ox", "--lines", "--reader", hand, "--lm", tmp_path / "text.txt"]
+    result = CliRunner().invoke(main, list(map(str, ["eval", transcribed, *options, "--json", tmp_path / "out.json"])))
+    assert result.exit_code == 0, result.output
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert report["mAP"] > 0.95 and 1 < report["perplexity"] < 7

@@ -130,7 +130,7 @@ def test_the_character_model_settles_a_tie():
     line = Posteriors.of([pruned(probabilities)])
     language = Language(CharacterModel([alphabet.encode("cat")] * 5, len(alphabet), 3))
     assert scores(line, alphabet, "cat") == scores(line, alphabet, "cot")
-    assert scores(line, alphabet, "cat", language) > 1.2 * scores(line, alphabet, "cot", language)
+    assert scores(line, alphabet, "cat", language) > 1.1 * scores(line, alphabet, "cot", language)
 
 
 def test_one_character_under_trigrams():
