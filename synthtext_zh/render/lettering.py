@@ -84,7 +84,7 @@ class Typecase:
             width,
             slant=rng.uniform(0.1, 0.3) if chance() < shares.slant and not vertical else 0.0,
             spacing=(max(spacing, 0) * 0.4 if text.isascii() else spacing) + max(*weight, 0) / EM * 0.6,
-            rounded=chance() < shares.rounded and min(_strokes(face)) + min(weight) >= 4,
+            rounded=chance() < shares.rounded and min(*_strokes(face), 0.5 + _gap(face)) - max(map(abs, weight)) >= 4,
             squared=chance() < shares.squared,
             elastic=rng.getrandbits(31) if chance() < shares.elastic and height >= 14 else 0,
         )
@@ -97,9 +97,17 @@ def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int
     # Only hanzi have all their thin strokes lying flat; in other characters a hairline may run any way.
     lightest_x = min(0, thinnest - (stem if all(map(is_hanzi, text)) else min(stem, horizontal)))
     lightest_y = min(0, thinnest - horizontal)
-    amount = rng.uniform(max(lightest_x, -0.5 * stem), max(1.0, min(3.4, 10.5 - stem)))
+    amount = rng.uniform(max(lightest_x, -0.5 * stem), max(0.0, min(3.4, max(1.0, 10.5 - stem), _gap(face) - 2.7)))
     contrast = rng.uniform(0, 3) if rng.random() < 0.25 else 0  # thick stems and thin horizontals, as in Song faces
     return max(round(amount), int(lightest_x)), max(round(amount - contrast), int(lightest_y))
+
+
+@cache
+def _gap(face: Face) -> float:
+    """The room between the strokes of a crowded glyph, in 1/EM."""
+    char = next((char for char in "量B" if face.covers(char)), None)
+    inked = float(face.glyph(char, EM).ink.mean()) / 255 if char else 1
+    return sum(_strokes(face)) / 2 * (1 - inked) / inked
 
 
 @cache

@@ -135,7 +135,12 @@ class Stylist(NamedTuple):
     def board_colours(self) -> tuple[Colour, Colour]:
         """A board's colour and its text's. Real text is mostly coloured on pale, and boards are the other way round."""
         text, ground, _ = self.palette.pick(self.rng)
-        return (ground, text) if self.rng.random() < 0.45 else (self._vivid(4), ground)
+        if self.rng.random() < 0.45:
+            return ground, text
+        # Measured text colours are paled by blur and translucency; the paint of a board is purer.
+        colour = self._vivid(4)
+        pale = 0.6 * min(colour)
+        return (colour[0] - pale, colour[1] - pale, colour[2] - pale), ground
 
     def softness(self, spare: float) -> float:
         """The sigma of a blur of one sign alone, whose text is `spare` times as high as the least legible."""

@@ -98,6 +98,16 @@ def test_each_quad_shows_its_own_character_upright_and_unmirrored(on_grey, layou
             assert "".join(chars[np.corrcoef(crop, templates)[0, 1:].argmax()] for crop in seen) == line.text
 
 
+def test_added_weight_does_not_fill_a_crowded_glyph(on_grey):
+    fonts = [bundled("fonts") / "ZCOOLKuaiLe_400Regular.ttf"]
+    renderer = on_grey(["量"], fonts=fonts, lettering__weight=1, lettering__rounded=0.5, layout__height=(70, 80))
+    for sample in map(renderer.render, range(10)):
+        for line in sample.lines:
+            depth = 200 - cv2.cvtColor(rectify(sample.image, line.polygon), cv2.COLOR_RGB2GRAY).astype(int)
+            ink = (depth > 0.75 * depth.max()).astype(np.uint8)
+            assert cv2.distanceTransform(np.pad(ink, 1), cv2.DIST_L2, 3).max() < 0.13 * len(ink)
+
+
 def test_polygons_are_tight(on_grey):
     sample = on_grey(["国家图书馆"], fonts=[SANS]).render(0)
     for line in sample.lines:
