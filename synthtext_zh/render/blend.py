@@ -16,9 +16,9 @@ def ramp_down(ends: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return np.ascontiguousarray(cv2.repeat(cv2.resize(ends, (16, height)), 1, width // 16 + 1)[:, :width])
 
 
-def shaded(window: np.ndarray, colour: Colour, strength: float) -> np.ndarray:
-    """`colour` at each pixel, lighter and darker as the window is."""
-    mean = luminance(cv2.mean(window)[:3])
+def shaded(window: np.ndarray, colour: Colour, ground: Colour, strength: float) -> np.ndarray:
+    """`colour` at each pixel, lighter and darker as the window is than `ground`."""
+    mean = luminance(ground)
     gains = [strength * (channel + 30) / (mean + 90) for channel in colour]
     matrix = [[0.299 * k, 0.587 * k, 0.114 * k, channel - k * mean] for channel, k in zip(colour, gains, strict=True)]
     return cv2.transform(window, np.array(matrix, np.float32))
@@ -32,14 +32,14 @@ def blend(window: np.ndarray, alpha: np.ndarray, fill: np.ndarray | None) -> Non
         cv2.add(window, cv2.multiply(fill, alpha, fill, 1 / 255), window)
 
 
-def poisson(window: np.ndarray, alpha: np.ndarray, colour: Colour) -> None:
+def poisson(window: np.ndarray, alpha: np.ndarray, colour: Colour, ground: Colour) -> None:
     """Poisson blending with mixed gradients: at each pixel the steeper of the text's edge and the surface's is kept.
 
-    The solve is for one channel, the share of the way from the surface's mean colour to `colour`.
+    The solve is for one channel, the share of the way from `ground` to `colour`. Their greys must differ.
     """
     from scipy import fft  # slow to import, and many recipes never get here
 
-    step = [channel - mean for channel, mean in zip(colour, cv2.mean(window), strict=False)]
+    step = [channel - mean for channel, mean in zip(colour, ground, strict=True)]
     contrast = luminance((step[0], step[1], step[2]))
     rows, columns = alpha.shape
     padding = (0, fft.next_fast_len(rows, True) - rows, 0, fft.next_fast_len(columns, True) - columns)

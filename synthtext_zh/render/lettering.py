@@ -6,6 +6,8 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
 from ..glyphs import Face, FontSet
 from ..glyphs.charsets import is_hanzi
 from ..recipe import Recipe
@@ -16,6 +18,7 @@ EM = 64  # pixels per em at which glyphs are rasterised; large text takes twice 
 class Lettering(NamedTuple):
     face: Face
     latin: Face  # draws the ASCII characters that it can
+    stroke: float  # the usual thickness of a stroke in the lightest face of the line, in em
     weight: tuple[int, int] = (0, 0)  # added to the width of stems and of horizontals, in 1/EM
     width: float = 1.0
     slant: float = 0.0  # x moves right by this for each unit upwards
@@ -24,11 +27,6 @@ class Lettering(NamedTuple):
     squared: bool = False  # hanzi fill their squares, as in display faces
     elastic: int = 0  # the seed of the change; 0 for none
     rim: float = 0.0  # width of the outline in em
-
-    @property
-    def stroke(self) -> float:
-        """The usual thickness of a stroke, in em."""
-        return max(2.0, (sum(_strokes(self.face)) + sum(self.weight)) / 2) / EM
 
 
 class Typecase:
@@ -52,9 +50,8 @@ class Typecase:
         best = [face for face, count in zip(self._faces, covered, strict=True) if count == most]
         return rng.choices(best, [face.weight for face in best])[0]
 
-    def faces_of(self, text: str, lettering: Lettering) -> list[Face]:
+    def faces_of(self, text: str, face: Face, latin: Face) -> list[Face]:
         """The face that draws each character."""
-        face, latin = lettering.face, lettering.latin
         if latin is face and face.covers(text):
             return [face] * len(text)
         return [
@@ -70,7 +67,7 @@ class Typecase:
         shares, chance = self._shares, rng.random
         face = like if like and like.covers(text) else self.face(rng, text)
         latin = rng.choice(self._latin) if self._latin and face.chinese and chance() < 0.15 else face
-        weight = (0, 0)
+        weight, used = (0, 0), set(self.faces_of(text.replace(" ", ""), face, latin))
         if chance() < shares.weight and latin is face and face.covers(text):
             weight = _weight(rng, face, text, height)
         width = rng.triangular(0.72, 1.3, 0.95) if chance() < shares.width else 1.0
@@ -78,13 +75,14 @@ class Typecase:
         if chance() < self._spaced:
             spacing = 0.15 + min(1.1, 7 / len(text)) * chance() ** 2
         return Lettering(
-            face,
+            face if face in used else latin,  # it is the one that the label names
             latin,
+            max(2.0, (min(sum(_strokes(each)) for each in used) + sum(weight)) / 2) / EM,
             weight,
             width,
             slant=rng.uniform(0.1, 0.3) if chance() < shares.slant and not vertical else 0.0,
             spacing=(max(spacing, 0) * 0.4 if text.isascii() else spacing) + max(*weight, 0) / EM * 0.6,
-            rounded=chance() < shares.rounded and min(*_strokes(face), 0.5 + _gap(face)) - max(map(abs, weight)) >= 4,
+            rounded=chance() < shares.rounded and min(map(_finest, used)) - max(map(abs, weight)) >= 4,
             squared=chance() < shares.squared,
             elastic=rng.getrandbits(31) if chance() < shares.elastic and height >= 14 else 0,
         )
@@ -102,6 +100,11 @@ def _weight(rng: Random, face: Face, text: str, height: float) -> tuple[int, int
     return max(round(amount), int(lightest_x)), max(round(amount - contrast), int(lightest_y))
 
 
+def _finest(face: Face) -> float:
+    """The narrowest stroke or gap, in 1/EM."""
+    return min(*_strokes(face), 0.5 + _gap(face))
+
+
 @cache
 def _gap(face: Face) -> float:
     """The room between the strokes of a crowded glyph, in 1/EM."""
@@ -112,9 +115,18 @@ def _gap(face: Face) -> float:
 
 @cache
 def _strokes(face: Face) -> tuple[float, float]:
-    """The thickness of the face's stems and horizontals in 1/EM, measured across three of each."""
-    for stems, horizontals in ("川三", "mE"):
-        if face.covers(stems + horizontals):
-            upright, flat = face.glyph(stems, EM).ink, face.glyph(horizontals, EM).ink
-            return float(upright[len(upright) // 2].sum()) / 765, float(flat[:, flat.shape[1] // 2].sum()) / 765
-    return 0.0, 0.0
+    """The thickness of the face's stems and horizontals in 1/EM; 0 where it lacks the glyphs to tell."""
+    if face.covers("川三"):
+        return _across_three(face, *"川三")
+    if not face.covers("mEo"):
+        return 0.0, 0.0
+    # In a script face those cuts run along loops. A ring is as thick as its area over half its edge.
+    ring = np.pad(face.glyph("o", EM).ink.astype(float), 2)
+    mean = float(2 * ring.sum() / np.hypot(*np.gradient(ring)).sum())
+    stem, horizontal = _across_three(face, *"mE")
+    return min(stem, 1.2 * mean), min(horizontal, mean)
+
+
+def _across_three(face: Face, stems: str, horizontals: str) -> tuple[float, float]:
+    upright, flat = face.glyph(stems, EM).ink, face.glyph(horizontals, EM).ink
+    return float(upright[len(upright) // 2].sum()) / 765, float(flat[:, flat.shape[1] // 2].sum()) / 765

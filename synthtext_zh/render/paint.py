@@ -39,7 +39,8 @@ def _paint_board(image: np.ndarray, board: Board) -> None:
 def _hang(window: np.ndarray, points: np.ndarray, board: Board) -> None:
     """A solid board with its edge and shadow. It is lit from above and as the wall is, but hides the wall's detail."""
     rows, columns = window.shape[:2]
-    light = shaded(cv2.resize(window, (5, 3)), board.colour, board.shading) + board.shading * _FROM_ABOVE
+    wall = cv2.resize(window, (5, 3))
+    light = shaded(wall, board.colour, cv2.mean(wall)[:3], board.shading) + board.shading * _FROM_ABOVE
     depth = 16 * np.array(board.depth, np.int32)
     shadow = np.zeros((rows // 4 + 1, columns // 4 + 1), np.uint8)
     cv2.fillConvexPoly(shadow, points + 2 * depth, 95, cv2.LINE_AA, 6)
@@ -66,7 +67,7 @@ def _paint_line(image: np.ndarray, placed: Placed) -> None:
     for layer in placed.layers:
         alpha = _alpha(shapes, layer)
         if layer.poisson:
-            poisson(window, alpha, layer.colour)
+            poisson(window, alpha, layer.colour, placed.ground)
         else:
             blend(window, alpha, _fill(window, layer, placed, to_window))
 
@@ -92,7 +93,7 @@ def _fill(window: np.ndarray, layer: Layer, placed: Placed, to_window: np.ndarra
     """The layer's colour at each pixel of the window; None for black."""
     rows, columns = window.shape[:2]
     if layer.shading:
-        fill = shaded(window, layer.colour, layer.shading)
+        fill = shaded(window, layer.colour, placed.ground, layer.shading)
     elif layer.fade_to:
         fill = ramp_down(np.array([[layer.colour], [layer.fade_to]], np.uint8), (columns, rows))
     elif layer.colour == BLACK and not layer.accent:

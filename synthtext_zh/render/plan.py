@@ -34,6 +34,7 @@ class Placed(NamedTuple):
     polygon: np.ndarray  # in the image
     em: tuple[float, float]  # pixels, across and down
     layers: tuple[Layer, ...]  # bottom first
+    ground: Colour  # the mean under the line; its window may hold much else
     softness: float = 0.0  # sigma of the line's own blur, in pixels
 
 

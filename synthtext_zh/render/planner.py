@@ -66,7 +66,8 @@ class Planner:
             if layers is None:
                 return False
             wish = layers[-1].colour if self._rng.random() < 0.7 else None
-            placed.append(Placed(line, matrix, project(matrix, line.polygon()), (across, down), layers, softness))
+            polygon = project(matrix, line.polygon())
+            placed.append(Placed(line, matrix, polygon, (across, down), layers, ground.colour, softness))
         self.plan.lines.extend(reversed(placed))
         return True
 

@@ -1,6 +1,7 @@
 """The renderer: sample `i` is a pure function of the recipe, the assets, the seed and `i`."""
 
 import math
+import operator
 from collections import Counter
 from functools import cached_property
 from random import Random
@@ -29,15 +30,15 @@ ATTEMPTS = 40
 
 class Renderer:
     def __init__(self, recipe: Recipe, seed: int = 0) -> None:
-        self.recipe, self.seed = recipe, seed
+        self.recipe, self.seed = recipe, operator.index(seed)
         # Night would be a change to the photograph, not to the camera.
         self._camera = recipe.camera if recipe.scene.vary else recipe.camera.changed({"night": 0})
         self._fonts = FontSet.load(recipe.fonts, recipe.glyphs)
         self._phrases = Phrases(recipe, self._fonts.chars)
         self._palette = Palette.load(recipe.palette)
-        self._backgrounds = Backgrounds(recipe.backgrounds, recipe.scene, seed)
+        self._backgrounds = Backgrounds(recipe.backgrounds, recipe.scene, self.seed)
         self._writer = SignWriter(recipe, self._phrases, Typecase(self._fonts, recipe))
-        self.problems = self._fonts.problems
+        self.problems = self._fonts.problems + self._phrases.problems
         self.images_for_coverage = self._phrases.images_for_coverage
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -54,8 +55,11 @@ class Renderer:
         }
 
     def render(self, index: int) -> Sample:
+        """Sample `index`, from 0; the recipe's `count` is no limit."""
+        if (index := operator.index(index)) < 0:
+            raise IndexError(f"no sample {index}: they run from 0 and have no end to count back from")
         rng, skipped = Random(f"{self.seed}/{index}"), Counter[str]()
-        scene, shot, plan = self.plan(int(index), rng, skipped)
+        scene, shot, plan = self.plan(index, rng, skipped)
         size = (scene.image.shape[1], scene.image.shape[0])
         lines, keywords = line_labels(plan.lines), keyword_labels(plan.lines, self._phrases.keywords_in)
         if rng.random() < self.recipe.camera.occlusion and (pole := draw_pole(rng, lines, size)):

@@ -85,7 +85,7 @@ class SignWriter:
         if finish.rim:
             lettering = lettering._replace(rim=finish.rim)
         emphasis = _emphasis(rng, text) if direction == "horizontal" and rng.random() < self._layout.emphasis else None
-        faces = self._typecase.faces_of(text, lettering)
+        faces = self._typecase.faces_of(text, lettering.face, lettering.latin)
         line = typeset(text, faces, lettering, vertical, EM if height < 1.35 * EM else 2 * EM, emphasis)
         if direction == "curved":
             bend = min(rng.uniform(0.5, 2.4), rng.uniform(0.2, 0.4) * line.length / line.thickness)

@@ -84,6 +84,10 @@ def choose_finish(rng: Random, paint: PaintSettings, height: float, watermark: b
     return Finish(watermark=watermark)
 
 
+def _unlike(colour: Colour | None, other: Colour) -> Colour | None:
+    return colour if colour and abs(luminance(colour) - luminance(other)) >= 50 else None
+
+
 class Stylist(NamedTuple):
     """One sample's choices of paint."""
 
@@ -124,13 +128,19 @@ class Stylist(NamedTuple):
         if kind == "lit":
             glow = mix(colour, self._vivid(), rng.random())
             return Layer(glow, rng.uniform(0.3, 0.7), blur=max(2, round(height * rng.uniform(0.05, 0.13)))), face
-        if not on_board and kind == "flat" and height < 60 and rng.random() < paint.poisson:
+        # Poisson blending adds one step everywhere: none, for a grey midway between a dark and a light ground.
+        stepped = abs(luminance(colour) - luminance(ground.colour)) >= need
+        if not on_board and kind == "flat" and height < 60 and rng.random() < paint.poisson and stepped:
             return (face._replace(poisson=True),)
         if rng.random() < paint.gradient:
             face = face._replace(fade_to=self._colour(ground, need / opacity, self._vivid(), tries=0, like=colour))
         elif rng.random() < paint.shading and not on_board:
             face = face._replace(shading=rng.uniform(0.2, 0.7))
-        return *self._under(face, kind, ground, height), face
+        under = self._under(face, kind, ground, height)
+        if kind == "outline":  # letters in the grey of their outline would be blots
+            rim = under[-1].colour
+            face = face._replace(accent=_unlike(face.accent, rim), fade_to=_unlike(face.fade_to, rim))
+        return *under, face
 
     def board_colours(self) -> tuple[Colour, Colour]:
         """A board's colour and its text's. Real text is mostly coloured on pale, and boards are the other way round."""

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from ..errors import InputError
 from ..glyphs import charset, lookalikes
 from .cutting import inside_word
 
@@ -21,14 +20,16 @@ class Keywords:
         self._lengths = {first: sorted(found) for first, found in lengths.items()}
         self._hanzi = [char for char in charset("gb2312-1") if char in drawable] if words else []
 
-    def check_drawable(self) -> None:
-        if bad := [word for word in self._words if not self._drawable.issuperset(word)]:
-            char = next(char for char in bad[0] if char not in self._drawable)
-            more = f" (and {len(bad) - 1} more keywords)" if len(bad) > 1 else ""
-            raise InputError(
-                f"keywords.words: no font draws {char} (U+{ord(char):04X}) in {bad[0]}{more}; "
-                "add a font with --fonts, give other --keywords, or --set keywords.share=0"
-            )
+    def undrawable(self) -> str:
+        """A sentence on the keywords that no font draws; "" if there are none."""
+        if not (bad := [word for word in self._words if not self._drawable.issuperset(word)]):
+            return ""
+        char = next(char for char in bad[0] if char not in self._drawable)
+        more = f" (and {len(bad) - 1} more keywords)" if len(bad) > 1 else ""
+        return (
+            f"keywords.words: no font draws {char} (U+{ord(char):04X}) in {bad[0]}{more}; "
+            "add a font with --fonts, give other --keywords, or --set keywords.share=0"
+        )
 
     def occurrences(self, text: str) -> list[tuple[int, str]]:
         return [

@@ -36,8 +36,12 @@ class Phrases:
         self._alphabet = [char for char in everyday if char in drawable]
         self._spares = self._find_spares()
         self._keywords = Keywords(recipe.keywords.words, drawable)
-        if recipe.keywords.share:
-            self._keywords.check_drawable()
+        self.problems: tuple[str, ...] = ()
+        if recipe.keywords.share and (problem := self._keywords.undrawable()):
+            # Those who bring only fonts did not ask for the bundled keywords, so these must not stop them.
+            if all(recipe.keywords.words != Recipe.load(name).keywords.words for name in ("street", "web")):
+                raise InputError(problem)
+            self.problems = (problem,)
         self._coverage = Coverage(recipe.coverage, drawable)
         self.images_for_coverage = self._coverage.images
         sources = [corpus.fingerprint for corpus in self._corpora]
@@ -53,8 +57,9 @@ class Phrases:
         if planting.share and planting.words:
             chance = rng.random()
             if chance < planting.share:
-                return self._around(rng, rng.choice(planting.words), role, room, skipped)
-            if chance < planting.share + planting.near_misses and (miss := self._keywords.near_miss(rng, room)):
+                if self._covered(word := rng.choice(planting.words), skipped):
+                    return self._around(rng, word, role, room, skipped)
+            elif chance < planting.share + planting.near_misses and (miss := self._keywords.near_miss(rng, room)):
                 return self._around(rng, miss, role, room, skipped)
         return self._plain(rng, role, room, skipped)
 

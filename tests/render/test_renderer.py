@@ -91,5 +91,22 @@ def test_poisson_blending_keeps_the_surface_and_adds_the_text():
     window = np.tile(np.linspace(60, 100, 50).astype(np.uint8)[None, :, None], (30, 1, 3))
     before, alpha = window.astype(int), np.zeros((30, 50), np.uint8)
     alpha[10:20, 15:35] = 255
-    poisson(window, alpha, (200, 200, 200))
+    poisson(window, alpha, (200, 200, 200), (80, 80, 80))
     assert np.abs(window - before - 120 * (alpha[..., None] > 0)).max() <= 4
+
+
+def test_indices_and_seeds_are_whole_numbers_of_any_type():
+    renderer = Renderer(Recipe.load("lines"), np.int64(2))
+    assert renderer.render(np.int32(1)).jpeg == Renderer(Recipe.load("lines"), 2).render(1).jpeg
+    with pytest.raises(IndexError, match="no sample -1"):
+        renderer.render(-1)
+    with pytest.raises(TypeError):
+        renderer.render(1.5)
+
+
+def test_bundled_keywords_do_not_stop_a_font_that_lacks_them(on_grey):
+    renderer = on_grey(["Open"], fonts=[bundled("fonts") / "Quicksand-Medium.ttf"], keywords__share=0.9)
+    sample = renderer.render(0)
+    assert "keywords.words: no font draws 中" in renderer.problems[0]
+    assert {line.text for line in sample.lines} == {"Open"}
+    assert any(reason.startswith("no font draws") for reason in sample.skipped)
