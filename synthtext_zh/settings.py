@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from .errors import InputError
 from .textfiles import read_text
 
+_PLAINER = {"extra_forbidden": "unknown key", "tuple_type": 'write a list in brackets, such as [4, 8] or ["a", "b"]'}
+
 
 class Settings(BaseModel):
     """A frozen table of settings that knows all its keys."""
@@ -24,7 +26,7 @@ class Settings(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             key = ".".join(part for part in fault["loc"] if isinstance(part, str))
-            why = "unknown key" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+            why = _PLAINER.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
             raise InputError(": ".join(filter(None, [source, key, why]))) from error
 
     @classmethod

@@ -68,3 +68,8 @@ def test_any_assignment_gives_a_recipe_or_our_error(key, value):
 def test_the_manual_lists_every_key():
     manual = (Path(__file__).parents[1] / "docs/recipes.md").read_text("utf-8")
     assert set(re.findall(r"^\| `([\w.]+)`", manual, re.MULTILINE)) >= set(KEYS)
+
+
+def test_one_value_in_place_of_a_list_is_told_how_to_write_one():
+    with pytest.raises(InputError, match="size: write a list in brackets"):
+        Recipe().changed({"size": "320x240"})

@@ -29,7 +29,6 @@ class Sign(NamedTuple):
 
     rows: list[Row]
     watermark: bool = False
-    required: bool = False
 
 
 class Block(NamedTuple):
