@@ -18,6 +18,7 @@ _NUMBER = r"\s*[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*"
 _ROW = re.compile(rf"({_NUMBER}(?:,{_NUMBER}){{7}})(?:,(.*))?")
 _ROW_START = re.compile(rf"(?:{_NUMBER},){{3}}")
 _FLAGGED = re.compile(r'\s*(\d)\s*,\s*"(.*)"\s*')
+_BARE_FLAG = re.compile(r"0,(?!\d)|1,###")  # no text starts so
 
 
 class Regions(NamedTuple):
@@ -37,6 +38,8 @@ def read_quad_file(path: Path) -> Regions:
         rows.append((number, as_points(match[1].split(","), f"{path}:{number}"), match[2] or ""))
     flagged = [_FLAGGED.fullmatch(rest) for _, _, rest in rows]
     if 2 * sum(map(bool, flagged)) < len(rows):
+        if all(rest[:2] in ("0,", "1,") for _, _, rest in rows) and any(_BARE_FLAG.match(rest) for _, _, rest in rows):
+            raise InputError(f"{path}:{rows[0][0]}: after RCTW-17's flag, put the text in double quotes")
         # ICDAR's gt_*.txt start at the text's top left; MTWI's start anywhere.
         return regions(((points, text) for _, points, text in rows), ordered=path.name.startswith("gt_"))
     boxes = []

@@ -91,6 +91,7 @@ def test_an_empty_label_is_a_picture_without_text_and_a_lone_label_is_reported(t
     [
         ("a.txt", "1,2,3,4,字", r"a\.txt:1: "),
         ("a.txt", f'{FLAT},0,"甲"\n{FLAT},0,"乙"\n{FLAT},丙', r"a\.txt:3: "),
+        ("a.txt", f"{FLAT},0,甲\n{FLAT},1,###", r"a\.txt:1: .*quotes"),
         ("a.json", '{"lines": [\n{"points": }', r"a\.json:2: not valid JSON"),
         ("a.json", '{"lines": [{"points": [1], "transcription": ""}]}', r"a\.json: lines: box 1"),
         ("l.txt", f'a.jpg\t{json.dumps(BOXES)}\n\na.jpg\t[{{"points"', r"l\.txt:3: not valid JSON"),
@@ -130,3 +131,25 @@ def test_any_damage_gives_sound_labels_or_one_line(layout, splices):
         if image.polygons is not None:
             assert len(image.polygons) == len(image.texts)
             assert all(len(polygon) % 2 == 0 and signed_area(polygon) > 0 for polygon in image.polygons)
+
+
+def test_labels_of_a_split_without_pictures_do_not_take_those_of_another(tmp_path):
+    files = {"train_images/img_1.jpg": "", "train_gt/gt_img_1.txt": f"{FLAT},train", "captions/img_1.txt": "A shop"}
+    write(tmp_path, files | {"test_gt/gt_img_1.txt": f"{FLAT},test"})
+    assert [image.texts for image in read_labelled(tmp_path)] == [("train",)]
+    (tmp_path / "train_images").rename(tmp_path / "images")
+    with pytest.raises(InputError, match=r"img_1\.jpg: could be labelled by .*test_gt.* or .*train_gt"):
+        read_labelled(tmp_path)
+
+
+def test_a_caption_or_a_second_copy_is_no_rival_to_a_label(tmp_path):
+    write(tmp_path / "a", {"img/1.jpg": "", "img/1.txt": "A shop", "gt/1.txt": f"{FLAT},字", "old/1.txt": f"{FLAT},字"})
+    assert [image.texts for image in read_labelled(tmp_path / "a")] == [("字",)]
+    labels = {f"{f}/1.json": json.dumps({"lines": LINES}, ensure_ascii=f == "gt") for f in ("gt", "gt_unicode")}
+    write(tmp_path / "b", {"img/1.jpg": ""} | labels)
+    assert [image.texts for image in read_labelled(tmp_path / "b")] == [("面,馆",)]
+
+
+def test_a_caption_of_two_pictures_is_no_fault(tmp_path):
+    write(tmp_path, {"a.jpg": "", "a.png": "", "a.txt": "A shop", "list.txt": "a.jpg\t甲"})
+    assert [image.texts for image in read_labelled(tmp_path)] == [("甲",)]

@@ -20,6 +20,7 @@ _LABEL_SUFFIXES = frozenset({".txt", ".tsv", ".json", ".list"})
 _log = logging.getLogger(__name__)
 
 Rows = list[tuple[int, str]]
+Rank = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -49,20 +50,20 @@ class Dataset:
             if any(is_entry(row) for _, row in rows):
                 yield label, rows
 
-    def pairs(self, is_label: Callable[[Path], bool]) -> list[tuple[Path, Path]]:
+    def pairs(self, suffix: str, is_label: Callable[[Path], bool]) -> list[tuple[Path, Path]]:
         """(picture, label file) for the formats with a file a picture: `NAME.txt`, `gt_NAME.txt` or `NAME.jpg.txt`.
 
         One file that `is_label` makes all its like count, so that a damaged one is reported, not passed over.
         """
-        paired = {label: picture for label in self.labels if (picture := self._picture_of(label))}
-        kinds = {label.suffix.lower() for label in paired}
-        kind = next((k for k in sorted(kinds) if any(x.suffix.lower() == k and is_label(x) for x in paired)), None)
-        if kind is None:
+        labels = [label for label in self.labels if label.suffix.lower() == suffix]
+        named = {label: pictures for label in labels if (pictures := self._named_by(label))}
+        if not any(map(is_label, named)):
             return []
-        self.warn_of_missing([label.name for label in self.labels if label not in paired and is_label(label)])
-        # ReCTS ships each label twice, in gt and gt_unicode.
-        first = {picture: label for label, picture in reversed(paired.items()) if label.suffix.lower() == kind}
-        return sorted(first.items(), key=lambda pair: _natural(pair[0]))
+        self.warn_of_missing([label.name for label in labels if label not in named and is_label(label)])
+        claims = defaultdict(list)
+        for label, pictures in named.items():
+            claims[_picture_of(label, pictures)].append(label)
+        return [(picture, _label_of(picture, claims[picture], is_label)) for picture in sorted(claims, key=_natural)]
 
     def listed(self, name: str, label: Path, number: int) -> Path:
         """The picture that row `number` of a list calls `name`. Lists are written from many a working folder."""
@@ -92,17 +93,40 @@ class Dataset:
             pictures[path.stem].append(path)
         return pictures
 
-    def _picture_of(self, label: Path) -> Path | None:
+    def _named_by(self, label: Path) -> list[Path]:
         stem = label.stem
         found = self.named(stem) or self.named(stem.removeprefix("gt_"))
-        found = found or [path for path in self.named(Path(stem).stem) if path.name == stem]
-        if len(found) < 2:
-            return found[0] if found else None
-        # Train and test often both have an img_1.jpg.
-        best, second = sorted(found, key=lambda path: _kinship(label, path), reverse=True)[:2]
-        if _kinship(label, best) == _kinship(label, second):
-            raise InputError(f"{label}: could belong to {best} or {second}; give the folder of one set only")
-        return best
+        return found or [path for path in self.named(Path(stem).stem) if path.name == stem]
+
+
+def _picture_of(label: Path, pictures: list[Path]) -> Path:
+    """Train and test often both have an img_1.jpg."""
+    best, *rivals = _best(pictures, lambda picture: _kinship(label, picture))
+    if rivals:
+        raise InputError(f"{label}: could belong to {best} or {rivals[0]}; give the folder of one set only")
+    return best
+
+
+def _label_of(picture: Path, labels: list[Path], is_label: Callable[[Path], bool]) -> Path:
+    """A caption may have a picture's name too, and so may a label of a split whose pictures are not there."""
+
+    def rank(label: Path) -> Rank:
+        no_caption = is_label(label) or not numbered_rows(label)
+        return no_caption, *_kinship(label, picture), label.parent.name != "gt_unicode"  # ReCTS's second copy
+
+    best, *rivals = _best(labels, rank)
+    if other := next((label for label in rivals if label.read_bytes() != best.read_bytes()), None):
+        raise InputError(f"{picture}: could be labelled by {best} or {other}; give the folder of one set only")
+    return best
+
+
+def _best(paths: list[Path], rank: Callable[[Path], Rank]) -> list[Path]:
+    """Those that share the highest rank."""
+    if len(paths) == 1:
+        return paths
+    ranks = {path: rank(path) for path in paths}
+    highest = max(ranks.values())
+    return [path for path in paths if ranks[path] == highest]
 
 
 def _natural(path: Path) -> str:
@@ -110,7 +134,7 @@ def _natural(path: Path) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(12), path.as_posix())
 
 
-def _kinship(label: Path, picture: Path) -> tuple[int, bool, int]:
+def _kinship(label: Path, picture: Path) -> Rank:
     """Greater for a picture in the label's own folder, or in one named like it (txt_train and image_train)."""
     ours, theirs = label.parent.parts, picture.parent.parts
     shared = sum(ours[:depth] == theirs[:depth] for depth in range(1, len(ours) + 1))

@@ -5,5 +5,4 @@ from .dataset import Dataset, LabelledImage
 
 
 def read(dataset: Dataset) -> list[LabelledImage]:
-    pairs = dataset.pairs(lambda label: label.suffix.lower() == ".txt" and holds_quads(label))
-    return [LabelledImage(picture, *read_quad_file(label)) for picture, label in pairs]
+    return [LabelledImage(picture, *read_quad_file(label)) for picture, label in dataset.pairs(".txt", holds_quads)]

@@ -9,7 +9,7 @@ from .jsonboxes import boxes, parse
 
 
 def read(dataset: Dataset) -> list[LabelledImage]:
-    pairs = dataset.pairs(lambda label: label.suffix.lower() == ".json" and '"lines"' in read_text(label))
+    pairs = dataset.pairs(".json", lambda label: '"lines"' in read_text(label))
     return [_image(picture, label) for picture, label in pairs]
 
 
