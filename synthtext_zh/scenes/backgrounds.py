@@ -1,6 +1,7 @@
 """A set of backgrounds, and the views that samples take of them."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -54,9 +55,10 @@ class Backgrounds:
 
     def __init__(self, path: Path | None, settings: SceneSettings, seed: int = 0) -> None:
         self._settings, self._seed = settings, seed
-        self._photographs = sources_at(path or bundled("backgrounds"))
-        folder = path or bundled("backgrounds")
-        self._folder = f"{folder if folder.is_dir() else folder.parent}{os.sep}"
+        place = path or bundled("backgrounds")
+        self._photographs = sources_at(place)
+        folder = f"{place if place.is_dir() else place.parent}{os.sep}"
+        self._folder = re.compile(rf"(?<![^\s']){re.escape(folder)}")  # where it starts a path
         self._built_share = 0.0 if path else settings.built
         self._built = built_scenes() if self._built_share else []
         for pool in (self._photographs, self._built):
@@ -105,7 +107,7 @@ class Backgrounds:
             except InputError as error:
                 reasons.append(str(error))
                 # Skips are kept in shards, which must not depend on where the photographs lie.
-                skipped[str(error).replace(self._folder, "")] += 1
+                skipped[self._folder.sub("", str(error))] += 1
         raise InputError(f"no usable background among {len(reasons)} tried; {reasons[0]}")
 
     def _view(self, source: Source, rng: Random, size: Size) -> Scene:

@@ -44,6 +44,8 @@ def _is_sky(piece: np.ndarray, looks: Appearance, blue: np.ndarray, built: np.nd
         return bool(high or (light > 22 and beside_tower))
     if not high:
         return False
+    if top > 0.75 and piece.mean() > 0.2 and b < 8 and light > 60 and np.median(rest) < 36:
+        return True  # at dusk or in haze the sky is dim, but what stands against it is nearly a silhouette
     ruled = _grown(built, 2)[_grown(piece, 3) & ~piece].mean()
     if ruled < 0.25 and top > 0.5:  # over hills or trees, a sky may have any colour
         return bool(light > 50 and light > np.median(rest) + 15)

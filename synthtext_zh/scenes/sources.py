@@ -20,7 +20,7 @@ from .finding import find_surfaces
 from .pixels import Size
 from .surfaces import Surfaces
 
-VERSION = "2"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
+VERSION = "3"  # of what is cached; raise it with any change to how surfaces are found or scenes are built
 WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
 _SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
 

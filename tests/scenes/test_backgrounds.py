@@ -1,5 +1,6 @@
 import shutil
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -172,3 +173,12 @@ def test_the_fingerprint_follows_content_not_place(save, tmp_path):
         change()
         seen.append(fingerprint())
     assert len(set(seen)) == len(seen)
+
+
+def test_a_skip_names_the_photograph_from_its_folder(save, tmp_path, monkeypatch):
+    save("bg/a.jpg")
+    save("bg/street_bg/b.jpg").write_bytes(b"")
+    monkeypatch.chdir(tmp_path)
+    for folder in (tmp_path / "bg", Path("bg")):
+        views(Backgrounds(folder, VARIED), 2, skipped=(skipped := Counter()))
+        assert [reason.partition(":")[0] for reason in skipped] == ["street_bg/b.jpg"]

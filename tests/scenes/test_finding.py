@@ -113,6 +113,14 @@ def test_sky_is_left_out_unless_depth_shows_a_wall(wall, colour):
     assert with_depth(wall(20).depth, image).regions.all()
 
 
+@pytest.mark.parametrize(("colour", "is_sky"), [((172, 164, 168), True), ((175, 165, 130), False)])
+def test_a_dim_sky_behind_a_dark_tower_is_left_out_but_a_warm_wall_is_not(wall, colour, is_sky):
+    image = wall(0).tiles() // 3
+    image[:260, :220] = image[:260, 420:] = image[:80] = colour
+    surfaces = find_surfaces(image)
+    assert (surfaces.regions[40, 30] == 0) == is_sky and surfaces.regions[90:].all()
+
+
 @settings(max_examples=25)
 @given(st.integers(1, 300), st.integers(1, 300), st.integers(1, 40), st.integers(1, 40), st.floats(0, 1), st.booleans())
 @pytest.mark.filterwarnings("error")
