@@ -1,5 +1,6 @@
 """`synthzh keywords`"""
 
+import sys
 from pathlib import Path
 
 import click
@@ -24,4 +25,5 @@ def pick(data: Path, top: int, counts: bool) -> None:
     if not picked:
         raise InputError(f"{data}: the transcriptions hold no whole word to pick")
     for word, count in picked:
-        click.echo(f"{word}\t{count}" if counts else word)
+        row = f"{word}\t{count}" if counts else word
+        click.echo(row if sys.stdout.isatty() else row.encode())  # a keyword file is UTF-8, whatever the locale

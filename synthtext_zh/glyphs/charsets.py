@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import InputError
-from ..textfiles import read_rows
+from ..textfiles import stream_rows
 
 SPACES = " \u3000"
 # Letters, marks and symbols by their Unicode category, yet invisible: fillers, joiners and variation selectors.
@@ -72,8 +72,8 @@ def frequencies(name_or_file: str) -> Counter[str]:
     if not path.exists():
         raise InputError(f"{name_or_file}: neither a file nor one of {', '.join(CHARSETS)}")
     counts: Counter[str] = Counter()
-    for row in read_rows(path):
-        counts.update(row)
+    for rows in stream_rows(path):
+        counts.update("".join(rows))
     counts = Counter({char: count for char, count in counts.items() if not char.isspace()})
     if not counts:
         raise InputError(f"{path}: holds no characters")

@@ -18,4 +18,6 @@ def test_the_command_prints_a_keyword_file(tmp_path):
     for name in "abc":
         (tmp_path / f"{name}.jpg").touch()
     (tmp_path / "labels.tsv").write_text("a.jpg\t雨伞\nb.jpg\t雨伞 书店\nc.jpg\t书店，雨伞 面馆", encoding="utf-8")
-    assert CliRunner().invoke(main, ["keywords", "pick", str(tmp_path), "--top", "2"]).output == "雨伞\n书店\n"
+    for locale in ("utf-8", "cp1252"):
+        result = CliRunner(charset=locale).invoke(main, ["keywords", "pick", str(tmp_path), "--top", "2"])
+        assert result.stdout_bytes == "雨伞\n书店\n".encode()
