@@ -32,7 +32,8 @@ def seams(rng: Random, outline: np.ndarray, unit: float) -> np.ndarray | None:
         return None
     count = rng.randint(6, 14) if draw < 0.25 else rng.randint(2, 5)
     places = np.arange(1, count, dtype=np.float32) / count
-    ends = np.stack(np.broadcast_arrays(np.float32([0, 1]), places[:, None])[:: 1 if draw < 0.25 else -1], axis=2)
+    grid = np.broadcast_arrays(np.arange(2, dtype=np.float32), places[:, None])
+    ends = np.stack(grid[:: 1 if draw < 0.25 else -1], axis=2)
     return project(cv2.getPerspectiveTransform(rectangle(0, 0, 1, 1), outline), ends)
 
 

@@ -34,14 +34,14 @@ def advert_scene(
     x, y = (rng.randint(0, (size[0] - width) // CELL), rng.randint(0, (size[1] - height) // CELL))
     crop = backgrounds.crop(rng, (width, height), skipped, rng.uniform(0.2, 0.8))
     outline, is_box = (rectangle(0, 0, 1, 1), False) if crop.ignore else _silhouette(rng)
-    outline = outline * np.float32([width, height])
+    outline = outline * np.array([width, height], np.float32)
     if not crop.ignore and rng.random() < 0.5:
         _wash(crop.image, palette.pick(rng).text, rng.uniform(0.3, 0.8))
     if len(outline) > 4:
         _round_off(rng, crop.image, palette.pick(rng).text)
     _paste(image[y * CELL :, x * CELL :][:height, :width], crop.image, outline, mix(colour, BLACK, 0.25))
 
-    offset = np.float32([x * CELL, y * CELL])
+    offset = np.array([x * CELL, y * CELL], np.float32)
     scene = _page(Crop(image, crop.name, tuple(polygon + offset for polygon in crop.ignore), None))
     cells = ((outline + offset) / CELL).astype(np.int32)
     for numbers in (scene.patches, scene.regions) if is_box else (scene.patches,):
@@ -80,7 +80,7 @@ def fit_crop(rng: Random, extent: tuple[float, float], side: int, vertical: bool
     taper = skew * rng.uniform(-0.08, 0.08) * side
     up, down, near, far = max(rise, 0), max(-rise, 0), max(taper, 0), max(-taper, 0)
     top, bottom = max(lean, 0), max(-lean, 0)
-    corners += np.float32([(top, up + near), (top, down + far), (bottom, -up - far), (bottom, -down - near)])
+    corners += np.array([(top, up + near), (top, down + far), (bottom, -up - far), (bottom, -down - near)], np.float32)
     size = (math.ceil(before + inner + after + abs(lean)), side)
     if vertical:
         size, corners = size[::-1], np.ascontiguousarray(corners[[0, 3, 2, 1], ::-1])
@@ -120,7 +120,8 @@ def _silhouette(rng: Random) -> tuple[np.ndarray, bool]:
         spin = np.array([[math.cos(turn), -math.sin(turn), 0], [math.sin(turn), math.cos(turn), 0], [0, 0, 1]])
         spin[2, :2] = rng.uniform(-0.15, 0.15), rng.uniform(-0.08, 0.08)
         quad = project(spin, rectangle(-1, -1, 1, 1))
-        return project(scale_shift(*0.49 / np.abs(quad).max(0), 0.5, 0.5), quad), True
+        sx, sy = 0.49 / np.abs(quad).max(0)
+        return project(scale_shift(sx, sy, 0.5, 0.5), quad), True
     if draw < 0.5:
         return rectangle(0, 0, 1, 1), False
     # A bottle, jar or bag, turned on a lathe.

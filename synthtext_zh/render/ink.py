@@ -101,7 +101,8 @@ def _wobbled(
     fields = np.frombuffer(Random(line.lettering.elastic).randbytes(math.prod(shape)), np.int8).reshape(shape)
     sources = []
     for axis in (0, 1):
-        spans = [(stamp[1 + axis], stamp[1 + axis] + stamp.ink.shape[1 - axis]) for stamp in line.stamps]
+        starts: list[float] = [stamp.y if axis else stamp.x for stamp in line.stamps]
+        spans = [(start, start + stamp.ink.shape[1 - axis]) for start, stamp in zip(starts, line.stamps, strict=True)]
         if axis != line.vertical:
             spans = [(min(spans)[0], max(end for _, end in spans))]
         knots, reach = [], []

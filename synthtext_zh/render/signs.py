@@ -13,8 +13,8 @@ from .typeset import Emphasis, SetLine, typeset
 
 Direction = Literal["horizontal", "vertical", "curved"]
 
-LARGE: tuple[Role, ...] = (*["title"] * 14, *["tag"] * 2, *["latin"] * 2, "price", "detail")
-SMALL: tuple[Role, ...] = (*["detail"] * 11, *["latin"] * 3, *["title"] * 4, "price", "tag")
+LARGE = tuple(Counter[Role]({"title": 14, "tag": 2, "latin": 2, "price": 1, "detail": 1}).elements())
+SMALL = tuple(Counter[Role]({"detail": 11, "latin": 3, "title": 4, "price": 1, "tag": 1}).elements())
 CHINESE: tuple[Role, ...] = ("title", "title", "title", "detail")
 
 

@@ -54,7 +54,8 @@ class Ground(NamedTuple):
         grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
         cells = cv2.resize(grey, (grey.shape[1] // 4, 2), interpolation=cv2.INTER_AREA)
         steps = cv2.norm(grey[1:, 1:], grey[:-1, :-1], cv2.NORM_L1)
-        return cls(cv2.mean(patch)[:3], *cv2.minMaxLoc(cells)[:2], steps / grey[1:, 1:].size, grey)
+        darkest, lightest, *_ = cv2.minMaxLoc(cells)
+        return cls(cv2.mean(patch)[:3], darkest, lightest, steps / grey[1:, 1:].size, grey)
 
     def contrast(self, colour: Colour) -> float:
         """Grey levels between `colour` and the ground of the character that stands out least."""
