@@ -37,10 +37,9 @@ def train_reader(
     from ..keywords import gather_keywords
     from ..sources import blend, synthetic
     from ..training import train
-    from .settings import ReaderPreset
-    from .task import reader_task
+    from .task import preset_for, reader_task
 
-    settings = ReaderPreset.load(preset).overridden(changes, steps)
+    settings = preset_for(preset, start).overridden(changes, steps)
     settings = settings.changed({"network.front_end": front_end} if front_end else {})
     where = pick_device(device)
     keywords = list(gather_keywords(file=keywords_file))

@@ -19,7 +19,7 @@ from .ngrams import CharacterModel
 from .readings import Readings
 from .tokens import search
 
-SHOWN = 0.5  # the least score of a hit
+SHOWN = 0.4  # the least score of a hit
 
 # Pictures are searched together, which is fast, but not for so long that a progress bar would stand still.
 _GATHER_SECONDS = 1.0

@@ -36,12 +36,10 @@ class Reader:
         if self.settings.kind == "handwriting":
             cuts = [cut_handwriting(image, polygon, height) for polygon in ([None] if polygons is None else polygons)]
             return [ReadLine(quad, False, self._frames([crop])[0]) for crop, quad in cuts]
-        lines = [(polygon, is_tall(polygon), False) for polygon in ([whole(image)] if polygons is None else polygons)]
-        # A tall box may as well hold a horizontal line that runs downwards.
-        lines += [(np.roll(polygon, -1, axis=0), False, True) for polygon, tall, _ in lines if tall]
-        crops = [cut_scene(image, polygon, vertical, height) for polygon, vertical, _ in lines]
-        read = zip(lines, self._frames(crops), strict=True)
-        return [ReadLine(polygon, vertical, frames, turned) for (polygon, vertical, turned), frames in read]
+        polygons = [whole(image)] if polygons is None else polygons
+        crops = [cut_scene(image, polygon, is_tall(polygon), height) for polygon in polygons]
+        read = zip(polygons, crops, self._frames(crops), strict=True)
+        return [ReadLine(polygon, crop.vertical, frames) for polygon, crop, frames in read]
 
     @torch.no_grad()
     def _frames(self, crops: Sequence[Crop]) -> list[np.ndarray]:

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,10 @@ import numpy as np
 from .posteriors import FRAME, Posteriors
 
 # Raise it when the layout below changes, or anything that changes what is read from a picture.
-VERSION = 1
+VERSION = 2
 
 _HEAD = struct.Struct("<4I")  # width, height, lines, points; the records of lines, points and frames follow
-_LINE = np.dtype([("points", "<u4"), ("frames", "<u4"), ("vertical", "?"), ("turned", "?")])
+_LINE = np.dtype([("points", "<u4"), ("frames", "<u4"), ("vertical", "?")])
 _POINT = np.dtype(("<f4", 2))
 
 
@@ -22,11 +22,10 @@ class ReadLine(NamedTuple):
     polygon: np.ndarray
     vertical: bool
     frames: np.ndarray  # FRAME records
-    turned: bool = False  # a second reading of another line, on its side
 
 
 def encode(size: tuple[int, int], lines: Sequence[ReadLine]) -> bytes:
-    table = np.array([(len(line.polygon), len(line.frames), line.vertical, line.turned) for line in lines], _LINE)
+    table = np.array([(len(line.polygon), len(line.frames), line.vertical) for line in lines], _LINE)
     head = _HEAD.pack(*size, len(lines), table["points"].sum())
     points = (line.polygon.astype("<f4").tobytes() for line in lines)
     return b"".join([head, table.tobytes(), *points, *(line.frames.tobytes() for line in lines)])
@@ -40,7 +39,6 @@ class Readings:
     pictures: np.ndarray  # the index of the line's picture
     polygons: list[np.ndarray]
     vertical: np.ndarray
-    turned: np.ndarray
     posteriors: Posteriors
 
     @classmethod
@@ -62,12 +60,10 @@ class Readings:
             np.repeat(np.arange(len(entries)), counts),
             [corners[start:end] for start, end in pairwise([0, *table["points"].cumsum().tolist()])],
             table["vertical"],
-            table["turned"],
             Posteriors(frames, table["frames"].astype(np.int64)),
         )
 
     def lines(self) -> list[tuple[np.ndarray, ...]]:
-        """Each picture's line polygons, without the second readings."""
-        polygons = list(compress(self.polygons, (~self.turned).tolist()))
-        ends = np.bincount(self.pictures[~self.turned], minlength=len(self.sizes)).cumsum().tolist()
-        return [tuple(polygons[start:end]) for start, end in pairwise([0, *ends])]
+        """Each picture's line polygons."""
+        ends = np.bincount(self.pictures, minlength=len(self.sizes)).cumsum().tolist()
+        return [tuple(self.polygons[start:end]) for start, end in pairwise([0, *ends])]

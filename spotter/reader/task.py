@@ -12,7 +12,7 @@ from torch.nn import functional
 from synthtext_zh.errors import InputError
 from synthtext_zh.glyphs import charset
 
-from ..card import Card
+from ..card import Card, read_card
 from ..feed import Batch
 from ..modelfile import Weights, fill, load_model
 from ..sources import Source
@@ -60,6 +60,16 @@ def _picture(model: Trainee, batch: Batch) -> np.ndarray:
     return (rows * 255).byte().permute(0, 2, 3, 1).flatten(0, 1).cpu().numpy()
 
 
+def preset_for(name: str | Path, start: Path | None) -> ReaderPreset:
+    """The preset, with the network of the model to start from."""
+    preset = ReaderPreset.load(name)
+    continued = preset.changed({"network": read_card(start, "reader").settings}) if start else preset
+    if continued.network.kind != preset.network.kind:
+        fitting = "chinese" if continued.network.kind == "scene" else "handwriting"
+        raise InputError(f"{start}: a {continued.network.kind} reader; continue it with --preset {fitting}")
+    return continued
+
+
 def reader_task(
     preset: ReaderPreset, source: Source, texts: Sequence[str], start: Path | None, seed: int, data: str = ""
 ) -> Task:
@@ -68,7 +78,7 @@ def reader_task(
     wanted = Alphabet.of([*map(charset, preset.charsets), *("".join(text.split()) for text in texts)])
     alphabet = Alphabet("".join(dict.fromkeys(card.alphabet + wanted.chars)))
     if not 2 < len(alphabet) < NOTHING:
-        raise InputError(f"charsets: a reader needs from 2 to {NOTHING - 2} characters; give --real or other charsets")
+        raise InputError(f'charsets: a reader needs 2 to {NOTHING - 2} characters; give --real, or charsets=["ascii"]')
     torch.manual_seed(seed)
     model = Trainee(preset, len(alphabet))
     if start:

@@ -121,6 +121,11 @@ def test_continuing_on_new_characters_keeps_what_was_learned(hand, paths, train,
     assert [len(result.hits) for result in found_in(paths, model)] == [1, 0, 2]
 
 
+def test_continuing_needs_the_preset_of_the_same_kind(hand, tmp_path):
+    result = CliRunner().invoke(main, ["train-reader", str(tmp_path), "--from", str(hand)])
+    assert result.exit_code == 1 and "continue it with --preset handwriting" in result.output
+
+
 def test_the_zone_front_end_learns(train, transcribed, paths, tmp_path):
     arguments = ("--preset", "handwriting", "--real", transcribed, "--front-end", "zones", "--steps", 300)
     model = train(tmp_path / "run", *arguments, changes=["learning_rate=0.01", "dropout=0"]).model
