@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from synthtext_zh import InputError, Recipe
+from synthtext_zh import InputError, Recipe, Renderer
 from synthtext_zh.settings import assignments
 
 
@@ -63,6 +63,12 @@ def test_any_assignment_gives_a_recipe_or_our_error(key, value):
         assert str(error)
     else:
         assert Recipe.model_validate_json(recipe.model_dump_json()) == recipe
+
+
+def test_a_version_1_recipe_with_every_key_and_its_palette_still_render():
+    recipe = Recipe.load(Path(__file__).parent / "version-1/recipe.toml")
+    assert (recipe.keywords.words, recipe.layout.watermarks) == (("正品", "包邮"), 0.16)
+    assert Renderer(recipe).render(0).image.shape == (320, 320, 3)
 
 
 def test_the_manual_lists_every_key():

@@ -67,6 +67,17 @@ def test_crops_are_rectified_turned_and_in_the_dictionary(exported):
         assert crop[8, 8].argmax() == 0 and crop[8, -8].argmax() == 2  # the first character is the red one
 
 
+def test_a_lone_character_of_a_column_stays_upright(exported, write, sample_at):
+    def make(index):
+        sample = sample_at(index)
+        line = sample.lines[1]  # red above blue
+        return replace(sample, lines=(replace(line, text="大", char_quads=line.polygon[None]),), keywords=())
+
+    out, _ = exported("paddle-rec", write(1, make=make), margin=0)
+    crop = np.array(Image.open(out / rows(out / "labels.txt")[0][0]))
+    assert crop[8, 8].argmax() == 0 and crop[-8, 8].argmax() == 2
+
+
 def test_margins_are_small_uneven_and_seeded(write, tmp_path):
     shards = Shards(write(60))
     for name, seed in (("a", 0), ("b", 1)):

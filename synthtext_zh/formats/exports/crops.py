@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ...geometry import edges, extent, rectify
-from ...labels import Sample
+from ...labels import Line, Sample
 from .format import Instance
 
 MARGIN = 0.15  # the most that a side usually stands off the text, as a share of its height
@@ -16,8 +16,8 @@ _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMW
 
 
 def crop(sample: Sample, instance: Instance, margin: float, rng: Random) -> bytes:
-    """A JPEG that reads from left to right: a vertical line is turned counter-clockwise."""
-    return _encoded(rectify(sample.image, as_detected(instance, margin, rng)), instance.vertical)
+    """A JPEG that reads from left to right: a column of several characters is turned counter-clockwise."""
+    return _encoded(rectify(sample.image, as_detected(instance, margin, rng)), _is_column(instance))
 
 
 def as_detected(instance: Instance, margin: float, rng: Random) -> np.ndarray:
@@ -49,7 +49,12 @@ def _directions(vectors: np.ndarray) -> np.ndarray:
 
 def whole(sample: Sample) -> bytes:
     """A sample that is already the crop of one line."""
-    return _encoded(sample.image, True) if sample.lines[0].vertical else sample.jpeg
+    return _encoded(sample.image, True) if _is_column(sample.lines[0]) else sample.jpeg
+
+
+def _is_column(text: Instance | Line) -> bool:
+    """A lone character reads no way, and a detector would hand it over upright."""
+    return text.vertical and len(text.text) > 1
 
 
 def _encoded(image: np.ndarray, vertical: bool) -> bytes:
