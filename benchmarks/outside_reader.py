@@ -11,6 +11,7 @@ from itertools import islice
 
 import cv2
 import numpy as np
+from edits import edit_distance
 from rapidocr import RapidOCR
 
 from synthtext_zh import Shards
@@ -19,15 +20,6 @@ from synthtext_zh.geometry import rectify
 
 def folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
-
-
-def edit_distance(a: str, b: str) -> int:
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a, 1):
-        above, row = row, [i]
-        for j, y in enumerate(b):
-            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
 
 
 def main() -> None:

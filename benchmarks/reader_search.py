@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from edits import edit_distance
 
 from spotter.metrics import average_precision, contains
 from spotter.reader.anytext import Language
@@ -22,15 +23,6 @@ from synthtext_zh.formats import read_labelled
 from synthtext_zh.textfiles import read_rows
 
 PATH = click.Path(exists=True, path_type=Path)
-
-
-def edit_distance(first: list[int], second: list[int]) -> int:
-    row = list(range(len(second) + 1))
-    for i, one in enumerate(first, 1):
-        above, row = row, [i]
-        for j, other in enumerate(second):
-            row.append(min(above[j] + (one != other), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
 
 
 def holding(texts: list[list[str]], keywords: list[str]) -> np.ndarray:

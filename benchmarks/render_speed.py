@@ -85,8 +85,8 @@ def measure(recipe: str, count: int, options: argparse.Namespace, scratch: Path)
     each, jpeg, character = one.cpu / count, jpeg_seconds(shards), one.cpu / sum(map(len, lines))
     print(
         f"{recipe}: {each * 1e3:.2f} ms an image, JPEG {jpeg * 1e3:.2f} ms, ratio {each / jpeg:.2f}; "
-        f"{len(lines) / count:.1f} lines; two workers {one.wall / two.wall:.2f} times one, {count / two.wall:.0f} a second; "
-        f"peak {one.peak:.0f} MB; {character * 1e3:.3f} ms a character"
+        f"{len(lines) / count:.1f} lines; two workers {one.wall / two.wall:.2f} times one, "
+        f"{count / two.wall:.0f} a second; peak {one.peak:.0f} MB; {character * 1e3:.3f} ms a character"
     )
     if options.trdg:
         theirs = trdg_seconds(options.trdg, lines[:1500])

@@ -11,7 +11,7 @@ import numpy as np
 
 from synthtext_zh.geometry import extent, rectify
 
-from ..reader.crops import part
+from ..along import part
 from ..results import Hit
 from .evidence import MAP_SHRINK, Evidence, Wanted, spots
 from .maps import STRIDE

@@ -15,9 +15,10 @@ from synthtext_zh.formats import LabelledImage
 from synthtext_zh.labels import Line, Sample
 from synthtext_zh.pictures import read_picture
 
+from ..along import along
 from ..feed import Batch
 from .alphabet import BLANK, Alphabet
-from .crops import MID, Crop, Margins, along, channels, cut_handwriting, cut_scene, is_tall, whole
+from .crops import MID, Crop, Margins, channels, cut_handwriting, cut_scene, is_tall, whole
 from .settings import ReaderPreset
 from .strips import GAP, Strips, pack
 

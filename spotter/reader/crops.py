@@ -9,8 +9,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from synthtext_zh.geometry import edges, extent, project, rectangle, rectify
+from synthtext_zh.geometry import extent, project, rectangle, rectify
 
+from ..along import corners, from_unit
 from .handwriting import normalise
 from .settings import NetworkSettings
 
@@ -22,7 +23,6 @@ VERTICAL_FROM = 1.4  # a box that is this many times higher than wide holds a ve
 _WIDENED = 1.2  # narrow Latin letters need a frame each, and a blank between two that are the same
 _SPREAD = 48  # the standard deviation of a scene crop
 _LONGEST = 256  # heights
-_UNIT = rectangle(0, 0, 1, 1)
 
 
 class Crop(NamedTuple):
@@ -57,7 +57,7 @@ def cut_handwriting(image: np.ndarray, polygon: np.ndarray | None, height: int) 
     if polygon is not None:
         width, tall = (max(side, 1.0) for side in extent(polygon))
         corner = np.array(MARGINS[:2]) * min(width, tall)
-        quad = project(_from_unit(corners(polygon)), ((quad - corner) / (width, tall)).astype(np.float32))
+        quad = project(from_unit(corners(polygon)), ((quad - corner) / (width, tall)).astype(np.float32))
     return Crop((MID + line.ink * (255 - MID)).round().astype(np.uint8)[..., None], False, (0.0, 1.0)), quad
 
 
@@ -75,38 +75,3 @@ def whole(image: np.ndarray) -> np.ndarray:
 def is_tall(polygon: np.ndarray) -> bool:
     width, height = extent(polygon)
     return height >= VERTICAL_FROM * width
-
-
-def corners(polygon: np.ndarray) -> np.ndarray:
-    top, bottom = edges(polygon)
-    return np.array([top[0], top[-1], bottom[-1], bottom[0]], np.float32)
-
-
-def along(polygon: np.ndarray, vertical: bool, points: np.ndarray) -> np.ndarray:
-    """How far along the line each of `points` (n, 2) lies, from 0 to 1, once the polygon is straightened."""
-    top, bottom = edges(polygon)
-    quads = np.stack([top[:-1], top[1:], bottom[1:], bottom[:-1]], axis=1)
-    local = np.stack([project(cv2.getPerspectiveTransform(quad, _UNIT), points) for quad in quads])
-    if len(quads) == 1:
-        return local[0, :, int(vertical)]
-    steps = np.linalg.norm(np.diff(top + bottom, axis=0), axis=1)
-    piece = np.abs(local - 0.5).max(axis=2).argmin(axis=0)
-    inside = local[piece, np.arange(len(points))]
-    return inside[:, 1] if vertical else (np.cumsum(steps)[piece] + (inside[:, 0] - 1) * steps[piece]) / steps.sum()
-
-
-def part(polygon: np.ndarray, vertical: bool, start: float, end: float) -> np.ndarray:
-    """The polygon of a line from `start` to `end` along it: the reverse of `along`."""
-    if vertical or len(polygon) == 4:
-        flat = rectangle(0, start, 1, end) if vertical else rectangle(start, 0, end, 1)
-        return project(_from_unit(corners(polygon)), flat)
-    top, bottom = edges(polygon)
-    knots = np.cumsum([0, *np.linalg.norm(np.diff(top + bottom, axis=0), axis=1) + 1e-3])
-    knots /= knots[-1]
-    cuts = [start, *knots[(knots > start) & (knots < end)], end]
-    top, bottom = (np.stack([np.interp(cuts, knots, axis) for axis in edge.T], axis=1) for edge in (top, bottom))
-    return np.vstack([top, bottom[::-1]]).astype(np.float32)
-
-
-def _from_unit(quad: np.ndarray) -> np.ndarray:
-    return cv2.getPerspectiveTransform(_UNIT, np.ascontiguousarray(quad, np.float32))

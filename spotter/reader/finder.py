@@ -10,10 +10,10 @@ import numpy as np
 from synthtext_zh import InputError
 from synthtext_zh.geometry import extent
 
+from ..along import part
 from ..results import Found, Hit
 from .alphabet import Alphabet
 from .anytext import Language
-from .crops import part
 from .library import Library
 from .ngrams import CharacterModel
 from .readings import Readings

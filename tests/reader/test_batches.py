@@ -7,9 +7,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spotter.along import along, part
 from spotter.reader.alphabet import Alphabet
 from spotter.reader.batches import Batcher
-from spotter.reader.crops import MID, Crop, along, part
+from spotter.reader.crops import MID, Crop
 from spotter.reader.distortion import distort
 from spotter.reader.settings import Distortion, ReaderPreset
 from spotter.reader.strips import GAP, pack
