@@ -18,7 +18,7 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarra
 
 def scale_shift(sx: float, sy: float, dx: float = 0, dy: float = 0) -> np.ndarray:
     """The 3x3 matrix of (x, y) -> (sx * x + dx, sy * y + dy)."""
-    return np.array([[sx, 0, dx], [0, sy, dy], [0, 0, 1.0]])
+    return np.array((sx, 0.0, dx, 0.0, sy, dy, 0.0, 0.0, 1.0), np.float64).reshape(3, 3)
 
 
 def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -35,7 +35,7 @@ def warp(
     """
     return cv2.warpPerspective(
         source,
-        _CORNER_TO_CENTRE @ to_source @ _CENTRE_TO_CORNER,  # OpenCV counts from the middle of a pixel
+        _CORNER_TO_CENTRE.dot(to_source).dot(_CENTRE_TO_CORNER),  # OpenCV counts from the middle of a pixel
         size,
         flags=cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST),
         borderMode=cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT,

@@ -85,7 +85,7 @@ class GlyphSettings(Settings):
 
 
 class LayoutSettings(Settings):
-    lines: Annotated[tuple[LineCount, LineCount], Rising] = (6, 14)
+    lines: Annotated[tuple[LineCount, LineCount], Rising] = (6, 13)
     height: Annotated[tuple[Height, ...], Rising, Field(min_length=2)] = (18, 27, 44, 80, 180)
     min_height: Height = 14
     longest: int = Field(40, ge=1, le=200)

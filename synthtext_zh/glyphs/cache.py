@@ -16,7 +16,7 @@ _OPENING = 512 << 10
 class GlyphCache:
     """Fills the faces' shelves and empties them, oldest glyph first, so that a hit needs no book-keeping."""
 
-    def __init__(self, glyph_bytes: int = 120 << 20, font_bytes: int = 96 << 20) -> None:
+    def __init__(self, glyph_bytes: int = 100 << 20, font_bytes: int = 96 << 20) -> None:
         self._glyph_budget, self._font_budget = glyph_bytes, font_bytes
         self._glyph_bytes = self._font_bytes = 0
         self._order: deque[tuple[Shelf, tuple[str | int, int], int]] = deque()

@@ -13,7 +13,7 @@ def solid(width: int, height: int, colour: Colour) -> np.ndarray:
 def ramp_down(ends: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A gradient from the top to the bottom of the uint8 (2, 1, 3) colours."""
     width, height = size
-    return np.ascontiguousarray(cv2.repeat(cv2.resize(ends, (16, height)), 1, width // 16 + 1)[:, :width])
+    return cv2.repeat(cv2.resize(ends, (32, height)), 1, width // 32 + 1)[:, :width]
 
 
 def shaded(window: np.ndarray, colour: Colour, ground: Colour, strength: float) -> np.ndarray:

@@ -4,7 +4,7 @@ A shot is drawn before the plan, so that the plan can ask how large and how stro
 """
 
 import math
-from functools import lru_cache
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from .blend import blend, solid
 from .plan import Plan
 
 DEFOCUS = 0.85  # sigma of the blur away from the depth in focus
-NOISE_TILE, NOISE_SIGMA = 256, 32
+BAND, NOISE_SIGMA = 32768, 32  # pixels that take their noise together, and the spread of the stored noise
 BLUR_HEIGHT = 13  # a hanzi stays legible while it is this many sigmas of blur high
 
 
@@ -59,6 +59,7 @@ def draw_shot(rng: Random, settings: CameraSettings, has_depth: bool, spare: flo
         defocus = True
     elif chance() < settings.blur:
         blur = rng.uniform(0.4, 0.8 * spare**0.8)
+    dull = max(0.0, rng.uniform(-0.7, 1))  # poor light costs contrast and adds noise; good light does neither
     return Shot(
         night,
         rng.uniform(0.15, 0.35) if chance() < settings.glare else 0.0,
@@ -66,8 +67,8 @@ def draw_shot(rng: Random, settings: CameraSettings, has_depth: bool, spare: flo
         defocus,
         motion,
         resolution,
-        gain=1 - settings.exposure * chance(),
-        noise=settings.noise * chance() ** 2 * (1.5 if night else 1),
+        gain=1 - settings.exposure * dull,
+        noise=settings.noise * dull * (1.5 if night else 1),
         quality=rng.randint(*settings.quality),
     )
 
@@ -97,13 +98,20 @@ def develop(image: np.ndarray, shot: Shot, rng: Random, plan: Plan, nearness: np
         small = cv2.blur(image, (3, 3)) if shot.resolution < 0.45 else image
         small = cv2.resize(small, (math.ceil(width * shot.resolution), math.ceil(height * shot.resolution)))
         image = cv2.resize(small, (width, height))
-    if shot.noise > 0.5 or shot.gain != 1:
-        x, y = rng.randrange(NOISE_TILE), rng.randrange(NOISE_TILE)
-        noise = _noise(width // NOISE_TILE + 2, height // NOISE_TILE + 2)[y : y + height, x : x + width]
-        # What a gain below 1 takes from the contrast goes to darkness or to haze, and no grey level is clipped.
-        lift, strength = 255 * (1 - shot.gain) * rng.random(), shot.noise / NOISE_SIGMA
-        cv2.addWeighted(image, shot.gain, noise, strength, lift - 128 * strength, image)
+    if shot.noise or shot.gain != 1:
+        _expose(image, shot, rng)
     return encode_jpeg(image, shot.quality)
+
+
+def _expose(image: np.ndarray, shot: Shot, rng: Random) -> None:
+    """Exposure and noise, in place, a band at a time so that the stored noise stays in the processor's cache."""
+    # What a gain below 1 takes from the contrast goes to darkness or to haze, and no grey level is clipped.
+    lift, strength = 255 * (1 - shot.gain) * rng.random(), shot.noise / NOISE_SIGMA
+    pixels = image.reshape(1, -1, 3)
+    for start in range(0, pixels.shape[1], BAND):
+        band = pixels[:, start : start + BAND]
+        noise = _noise()[:, rng.randrange(BAND) :][:, : band.shape[1]]
+        cv2.addWeighted(band, shot.gain, noise, strength, lift - 128 * strength, band)
 
 
 def _glare(image: np.ndarray, strength: float, rng: Random, plan: Plan) -> None:
@@ -129,10 +137,8 @@ def _streak(length: int, angle: float) -> np.ndarray:
     return kernel
 
 
-@lru_cache(maxsize=16)
-def _noise(across: int, down: int) -> np.ndarray:
-    """Tiles of stored noise around 128, mostly in brightness: fresh noise would cost more than all the rest."""
-    if (across, down) != (1, 1):
-        return np.tile(_noise(1, 1), (down, across, 1))
-    values = np.random.RandomState(0).standard_normal((NOISE_TILE, NOISE_TILE, 4))
+@cache
+def _noise() -> np.ndarray:
+    """Two bands of noise around 128, mostly in brightness: fresh noise would cost more than all the rest."""
+    values = np.random.RandomState(0).standard_normal((1, 2 * BAND, 4))
     return (128 + NOISE_SIGMA * (0.9 * values[..., :1] + 0.45 * values[..., 1:])).clip(0, 255).astype(np.uint8)

@@ -102,7 +102,7 @@ def _ground(rng: Random, colour: Colour, size: Size) -> np.ndarray:
     ramp = np.array(ends[:: rng.choice((-1, 1))], np.uint8)
     if rng.random() < 0.4:
         return cv2.repeat(cv2.resize(ramp.transpose(1, 0, 2), (size[0], 1)), size[1], 1)
-    return ramp_down(ramp, size)
+    return np.ascontiguousarray(ramp_down(ramp, size))
 
 
 def _wash(image: np.ndarray, colour: Colour, share: float) -> None:

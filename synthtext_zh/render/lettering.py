@@ -12,7 +12,7 @@ from ..glyphs import Face, FontSet
 from ..glyphs.charsets import is_hanzi
 from ..recipe import Recipe
 
-EM = 64  # pixels per em at which glyphs are rasterised; large text takes twice that
+EM = 64  # pixels per em at which glyphs are rasterised; large text takes half as much again
 
 
 class Lettering(NamedTuple):

@@ -24,7 +24,7 @@ def paint(image: np.ndarray, plan: Plan) -> None:
 
 
 def _paint_board(image: np.ndarray, board: Board) -> None:
-    window, x, y = _window(image, board.outline, 10 + board.frame_width)
+    window, x, y = _window(image, board.outline, 5 + board.frame_width)
     points = _fixed(board.outline - (x, y))
     if board.shading:
         _hang(window, points, board)
@@ -37,21 +37,14 @@ def _paint_board(image: np.ndarray, board: Board) -> None:
 
 
 def _hang(window: np.ndarray, points: np.ndarray, board: Board) -> None:
-    """A solid board with its edge and shadow. It is lit from above and as the wall is, but hides the wall's detail."""
+    """A solid board with its edge, and with the light falling from above."""
     rows, columns = window.shape[:2]
-    wall = cv2.resize(window, (5, 3))
-    light = shaded(wall, board.colour, cv2.mean(wall)[:3], board.shading) + board.shading * _FROM_ABOVE
-    depth = 16 * np.array(board.depth, np.int32)
-    shadow = np.zeros((rows // 4 + 1, columns // 4 + 1), np.uint8)
-    cv2.fillConvexPoly(shadow, points + 2 * depth, 95, cv2.LINE_AA, 6)
-    blend(window, cv2.resize(shadow, (columns, rows)), None)
-    cv2.fillConvexPoly(window, points + depth, mix(board.colour, BLACK, 0.6), cv2.LINE_AA, 4)
+    edge = mix(board.colour, BLACK, 0.65)
+    cv2.fillConvexPoly(window, points + 16 * np.array(board.depth, np.int32), edge, cv2.LINE_AA, 4)
+    ends = [[mix(board.colour, WHITE, 0.5 * board.shading)], [mix(board.colour, BLACK, board.shading)]]
     inside = cv2.fillConvexPoly(np.zeros((rows, columns), np.uint8), points, 1, cv2.LINE_8, 4)
-    cv2.copyTo(cv2.resize(light.clip(0, 255).astype(np.uint8), (columns, rows)), inside, window)
+    cv2.copyTo(ramp_down(np.array(ends, np.uint8), (columns, rows)), inside, window)
     cv2.polylines(window, [points], True, mix(board.colour, WHITE, 0.1), 1, cv2.LINE_AA, 4)
-
-
-_FROM_ABOVE = np.array([70, 0, -70])[:, None, None]
 
 
 def _paint_line(image: np.ndarray, placed: Placed) -> None:

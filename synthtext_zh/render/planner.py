@@ -37,9 +37,11 @@ class Planner:
             return True
         # Where bare text would have to shrink much, or finds no even patch, a board gives it one.
         may_board = self._layout.boards > 0 and not sign.watermark
-        if not boarded and self._bare(sign, block, tilt, max(least, 0.4 * may_board), 3 if self.plan.lines else 10):
+        if not boarded and self._bare(sign, block, tilt, max(least, 0.4 * may_board), 2 if self.plan.lines else 7):
             return True
-        if (may_board and self._boarded(rows, block, tilt, least)) or self._bare(sign, block, tilt, least, 8):
+        if (may_board and self._boarded(rows, block, tilt, least)) or self._bare(
+            sign, block, tilt, least, 4 if may_board else 8
+        ):
             return True
         if len(rows) > 1:
             return all([self.add(sign._replace(rows=[row]), skipped) for row in rows])  # noqa: C419 (every row is tried)
@@ -95,7 +97,7 @@ class Planner:
     def _boarded(self, rows: list[Row], block: Block, tilt: float, least: float) -> bool:
         rng, unit = self._rng, block.origins[0][2]
         shape = (boards.sticker if self._advert else boards.signboard)(rng, block.width, block.height, unit)
-        spot = self._room.find(rng, Need(shape.width, shape.height, tilt, least, upright=True), 5)
+        spot = self._room.find(rng, Need(shape.width, shape.height, tilt, least, upright=True), 4)
         if spot is None:
             return False
         to_image = spot.to_image @ scale_shift(1, 1, *shape.inset)
@@ -126,7 +128,7 @@ class Planner:
         board = Board(outline, colour, frame, max(1, round(unit * rng.uniform(0.02, 0.07))))
         if not self._advert:
             depth = self._stylist.cast(min(3.4, unit * rng.uniform(0.03, 0.1)))
-            board = board._replace(depth=depth, shading=rng.uniform(0.08, 0.2), seams=boards.seams(rng, outline, unit))
+            board = board._replace(depth=depth, shading=rng.uniform(0.04, 0.16), seams=boards.seams(rng, outline, unit))
         self.plan.boards.append(board)
         return True
 

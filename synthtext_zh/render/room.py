@@ -11,8 +11,8 @@ import numpy as np
 from ..geometry import project, rectangle, scale_shift, warp
 from ..scenes.scene import CELL, Scene
 
-SPAN = 24  # grid steps across the rectangle, whatever its shape
-GRID = 56  # grid steps across the neighbourhood that is searched
+SPAN = 18  # grid steps across the rectangle, whatever its shape
+GRID = 42  # grid steps across the neighbourhood that is searched
 COARSE = 32
 TO_CELLS = scale_shift(1 / CELL, 1 / CELL)
 
@@ -56,7 +56,7 @@ class Room:
         best = None
         for attempt in range(tries):
             best = self._near(rng, need, best.scale if best else need.least) or best
-            if best and best.scale > 0.8 - 0.12 * attempt:
+            if best and best.scale > 0.75 - 0.17 * attempt:
                 break
         return best
 
@@ -159,4 +159,4 @@ def _least_scale(to_image: np.ndarray, width: float, height: float) -> float:
 
 def _cell_points(polygon: np.ndarray, x: int = 0, y: int = 0) -> np.ndarray:
     """Pixels as sixteenths of a cell, counted from the middle of the cell (x, y)."""
-    return (polygon * (16 / CELL) - (16 * x + 8, 16 * y + 8)).astype(np.int32)
+    return (polygon * (16 / CELL) - np.array((16 * x + 8, 16 * y + 8), np.float32)).astype(np.int32)

@@ -53,7 +53,9 @@ class SignWriter:
         for height in sorted((self._height(rng) for _ in range(rng.randint(*layout.lines))), reverse=True):
             direction, watermark = self.direction(rng), rng.random() < layout.watermarks
             height = max(height, 1.1 * least, min(self._median, 1.8 * least) if watermark else 0)
-            open_groups = [g[2] for g in groups if g[:2] == (direction, False) and len(g[2]) < 4]
+            same = [group[2] for group in groups if group[:2] == (direction, False)]
+            # Several lines under a very large heading would make a board that hides the scene.
+            open_groups = [rows for rows in same if len(rows) < (4 if rows[0] < 2.2 * self._median else 2)]
             joins = direction != "curved" and not watermark and height < 1.3 * self._median  # a sign has one heading
             if open_groups and joins and rng.random() < layout.blocks:
                 rng.choice(open_groups).append(height)
@@ -85,7 +87,7 @@ class SignWriter:
             lettering = lettering._replace(rim=finish.rim)
         emphasis = _emphasis(rng, text) if direction == "horizontal" and rng.random() < self._layout.emphasis else None
         faces = self._typecase.faces_of(text, lettering.face, lettering.latin)
-        line = typeset(text, faces, lettering, vertical, EM if height < 1.35 * EM else 2 * EM, emphasis)
+        line = typeset(text, faces, lettering, vertical, EM if height < 1.45 * EM else 3 * EM // 2, emphasis)
         if direction == "curved":
             bend = min(rng.uniform(0.5, 2.4), rng.uniform(0.2, 0.4) * line.length / line.thickness)
             line = line._replace(bend=bend if rng.random() < 0.7 else -bend)

@@ -25,7 +25,7 @@ from .scene import Crop, Scene
 from .sources import WORKING_SIDE, Source, fingerprint_of
 from .surfaces import LEAST_ROOM, Surfaces
 
-MEMORY = 300 * 2**20  # bytes of backgrounds that one `Backgrounds` keeps
+MEMORY = 280 * 2**20  # bytes of backgrounds that one `Backgrounds` keeps
 _ATTEMPTS = 200  # backgrounds tried for one sample
 _WINDOWS = 6  # windows tried on one background
 
