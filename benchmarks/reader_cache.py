@@ -1,6 +1,6 @@
 """How long `spotter find` takes over a large folder that it has searched before.
 
-    python benchmarks/reader_cache.py PHOTOS --keyword WORD
+    python benchmarks/reader_cache.py PHOTOS --keyword WORD --reader FILE
 
 The folder is made of links to PHOTOS. Each photograph is read once, and its links get copies of its cache entry.
 """
@@ -22,7 +22,7 @@ PATH = click.Path(exists=True, path_type=Path)
 
 
 class Copying(Library):
-    def __init__(self, reader: Path | None, detector: Path | None) -> None:
+    def __init__(self, reader: Path, detector: Path | None) -> None:
         super().__init__(reader, detector, lines=False, device="cpu")
         self.once = cache(super()._read)
 
@@ -35,9 +35,9 @@ class Copying(Library):
 @click.option("--keyword", required=True)
 @click.option("--count", default=10_000, show_default=True)
 @click.option("--distinct", default=100, show_default=True, help="Photographs that are really read.")
-@click.option("--reader", type=PATH)
+@click.option("--reader", type=PATH, required=True)
 @click.option("--model", type=PATH)
-def main(photos: Path, keyword: str, count: int, distinct: int, reader: Path | None, model: Path | None) -> None:
+def main(photos: Path, keyword: str, count: int, distinct: int, reader: Path, model: Path | None) -> None:
     originals = pictures_under([photos])[:distinct]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SYNTHZH_CACHE"] = str(Path(scratch, "cache"))

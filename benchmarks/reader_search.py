@@ -66,13 +66,13 @@ def compare(library: Library, data: Path, keywords: list[str], corpus: list[str]
 @click.argument("data", type=PATH)
 @click.argument("keywords", type=PATH)
 @click.option("--lm", type=PATH, required=True, help="A text file, or labelled data whose transcriptions are used.")
-@click.option("--reader", "readers", type=PATH, multiple=True, help="[default: the bundled one]")
+@click.option("--reader", "readers", type=PATH, multiple=True, required=True)
 @click.option("--model", type=PATH, help="The line detector.  [default: the bundled one]")
 @click.option("--lines", is_flag=True, help="The images are single lines.")
 def main(data: Path, keywords: Path, lm: Path, readers: tuple[Path, ...], model: Path | None, lines: bool) -> None:
     corpus = [text for picture in read_labelled(lm) for text in picture.texts] if lm.is_dir() else read_rows(lm)
-    for reader in readers or [None]:
-        click.echo(reader or "the bundled reader")
+    for reader in readers:
+        click.echo(reader)
         for name, value in compare(
             Library(reader, model, lines, None), data, read_rows(keywords), corpus, lines
         ).items():

@@ -9,8 +9,7 @@ from safetensors import SafetensorError, safe_open
 from synthtext_zh.errors import InputError
 
 FORMAT = 1
-BUNDLED = Path(__file__).parent / "weights"
-BUNDLED_RCNN = BUNDLED / "keywords.safetensors"
+BUNDLED_RCNN = Path(__file__).parent / "weights" / "keywords.safetensors"
 _KINDS = {"rcnn": "a keyword R-CNN (--model)", "reader": "a line reader (--reader)"}
 
 

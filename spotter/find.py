@@ -30,7 +30,7 @@ class Spotter:
 
     `method` sends all one way, and so do the reader's own arguments: `reader`, `lines` (each picture is one line of
     text), `lm` (a text file for a character n-gram model) and its `order`. With no keywords, the R-CNN's own are
-    searched for. The bundled models are the default. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`.
+    searched for. The bundled R-CNN is the default. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`.
     """
 
     def __init__(
@@ -75,9 +75,13 @@ class Spotter:
         elif changes:
             raise InputError("--set changes the R-CNN's keyword search, and these keywords go to the reader")
         if read:
+            if not reader:
+                raise InputError(
+                    f"{read[0]}: this search needs a line reader: give --reader, from spotter train-reader"
+                )
             from .reader.finder import ReaderFinder
 
-            reader, lm = (Path(path) if path else None for path in (reader, lm))
+            reader, lm = Path(reader), Path(lm) if lm else None
             self.reader = ReaderFinder(
                 read, reader=reader, detector=rcnn, lines=lines, lm=lm, order=order or 2, device=device
             )

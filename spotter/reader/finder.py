@@ -40,7 +40,7 @@ class ReaderFinder:
         self,
         keywords: Sequence[str],
         *,
-        reader: Path | None = None,
+        reader: Path,
         detector: Path | None = None,
         lines: bool = False,
         lm: Path | None = None,

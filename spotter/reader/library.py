@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from synthtext_zh import InputError, __version__
 from synthtext_zh.storage import cached, digest, file_digest
 
-from ..card import BUNDLED, BUNDLED_RCNN, model_file, read_card
+from ..card import BUNDLED_RCNN, model_file, read_card
 from .alphabet import Alphabet
 from .readings import VERSION, encode
 
@@ -16,16 +16,14 @@ if TYPE_CHECKING:
     from ..rcnn.search import Searcher
     from .reading import Reader
 
-BUNDLED_READER = BUNDLED / "reader.safetensors"
-
 
 class _Unreadable(InputError):
     """A fault of one picture, after which a search goes on."""
 
 
 class Library:
-    def __init__(self, reader: Path | None, detector: Path | None, lines: bool, device: str | None) -> None:
-        self._reader_file, self._device = model_file(reader or BUNDLED_READER), device
+    def __init__(self, reader: Path, detector: Path | None, lines: bool, device: str | None) -> None:
+        self._reader_file, self._device = model_file(reader), device
         self.alphabet = Alphabet(read_card(self._reader_file, "reader").alphabet)
         self._detector_file = None if lines else model_file(detector or BUNDLED_RCNN)
         if self._detector_file:

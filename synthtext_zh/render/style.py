@@ -13,7 +13,7 @@ from .plan import Colour, Layer, luminance, mix
 
 BLACK, WHITE = (0.0, 0.0, 0.0), (255.0, 255.0, 255.0)
 BOARD = 1.4  # sign makers choose colours that stand well apart
-WATERMARK = 0.6  # the share of the contrast that a watermark needs
+WATERMARK = 0.5  # the share of the contrast that a watermark needs
 CLUTTER_WEIGHT = 1.3  # grey levels of contrast that each level of clutter calls for
 
 Kind = Literal["flat", "outline", "hollow", "extruded", "lit", "embossed"]

@@ -11,6 +11,7 @@ from .format import Instance
 
 MARGIN = 0.15  # the most that a side usually stands off the text, as a share of its height
 _CUT, _SKEW = 0.9, 0.8  # how far a side may lie inside, and a corner stray from its sides, against that margin
+_LOOSE = 3.3  # and how far the box of a line may now and then run on past an end
 _DEEPEST = 0.15  # of the text's height, or of its first or last character, that may be cut off at any corner
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
@@ -27,8 +28,10 @@ def as_detected(instance: Instance, margin: float, rng: Random) -> np.ndarray:
     # Left, top, right and bottom, each at both its ends; outwards.
     moves = np.array([[side + rng.triangular(-_SKEW, _SKEW) for _ in range(2)] for side in sides]) * margin * unit
     room = np.full((4, 1), unit)
-    if instance.char_quads is not None:  # an i or a full stop is narrow
-        room[int(instance.vertical) :: 2, 0] = [min(extent(instance.char_quads[i])) for i in (0, -1)]
+    if instance.char_quads is not None:  # a whole line
+        ends = np.s_[int(instance.vertical) :: 2]
+        room[ends, 0] = [min(extent(instance.char_quads[i])) for i in (0, -1)]  # an i or a full stop is narrow
+        moves[ends] += [[(rng.random() < 0.4) * rng.triangular(0, _LOOSE, 0) * margin * unit] for _ in range(2)]
     left, above, right, below = np.maximum(moves, -_DEEPEST * room)
 
     top, bottom = edges(instance.polygon)
