@@ -62,7 +62,7 @@ def _charset(name: str, info: ValidationInfo) -> str:
 
 class TextSettings(Settings):
     files: tuple[Location, ...] = ()
-    templates: tuple[Annotated[str, AfterValidator(_templates)], ...] = Field(("street",), min_length=1)
+    templates: tuple[Annotated[str, AfterValidator(_templates)], ...] = Field(default=("street",), min_length=1)
     words: Share = 0.1  # lines of dictionary words
     characters: Share = 0.0  # lines of characters drawn evenly from GB2312, ASCII and punctuation
 
@@ -75,8 +75,8 @@ class KeywordSettings(Settings):
 
 class CoverageSettings(Settings):
     charset: Annotated[str, AfterValidator(_charset)] = ""
-    times: int = Field(1, ge=1, le=1_000_000)
-    per_image: int = Field(8, ge=1, le=64)
+    times: int = Field(default=1, ge=1, le=1_000_000)
+    per_image: int = Field(default=8, ge=1, le=64)
 
 
 class GlyphSettings(Settings):
@@ -88,7 +88,7 @@ class LayoutSettings(Settings):
     lines: Annotated[tuple[LineCount, LineCount], Rising] = (6, 13)
     height: Annotated[tuple[Height, ...], Rising, Field(min_length=2)] = (18, 27, 44, 80, 180)
     min_height: Height = 14
-    longest: int = Field(40, ge=1, le=200)
+    longest: int = Field(default=40, ge=1, le=200)
     vertical: Share = 0.13
     curved: Share = 0.03
     tilted: Share = 0.02
@@ -110,7 +110,7 @@ class LetteringSettings(Settings):
 
 
 class PaintSettings(Settings):
-    contrast: float = Field(45, ge=8, le=110)
+    contrast: float = Field(default=45, ge=8, le=110)
     translucent: Share = 0.15
     outline: Share = 0.12
     hollow: Share = 0.015
@@ -129,8 +129,8 @@ class CameraSettings(Settings):
     depth_blur: Share = 0.3
     motion: Share = 0.08
     low_resolution: Share = 0.1
-    noise: float = Field(5, ge=0, le=30)
-    exposure: float = Field(0.15, ge=0, le=0.4)
+    noise: float = Field(default=5, ge=0, le=30)
+    exposure: float = Field(default=0.15, ge=0, le=0.4)
     night: Share = 0.12
     glare: Share = 0.2
     occlusion: Share = 0.15
@@ -138,9 +138,9 @@ class CameraSettings(Settings):
 
 
 class Recipe(Settings):
-    count: int = Field(1000, ge=1, le=100_000_000)
+    count: int = Field(default=1000, ge=1, le=100_000_000)
     size: tuple[Side, Side] = (800, 600)
-    shard_size: int = Field(1000, ge=1, le=1_000_000)
+    shard_size: int = Field(default=1000, ge=1, le=1_000_000)
     fonts: tuple[Location, ...] = ()
     backgrounds: Location | None = None
     palette: Location | None = None
