@@ -28,8 +28,8 @@ def pictures_under(paths: Iterable[Location]) -> list[Path]:
 class Spotter:
     """Keywords that the R-CNN (`model`) was trained on go to it, and the others to the line `reader`.
 
-    `method` sends all one way, and so do the reader's own arguments: `reader`, `lines` (each picture is one line of
-    text), `lm` (a text file for a character n-gram model) and its `order`. With no keywords, the R-CNN's own are
+    `method` sends all one way. All go to the reader with `lines` (each picture is one line of text) or `lm` (a text
+    file for a character n-gram model, of some `order`), or if it would get none. With no keywords, the R-CNN's own are
     searched for. The bundled R-CNN is the default. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`.
     """
 
@@ -60,7 +60,9 @@ class Spotter:
         self.keywords = gather_keywords([keywords] if isinstance(keywords, str) else keywords)
         known = () if lines and self.keywords else read_card(rcnn, "rcnn").keywords
         self.keywords = self.keywords or known
-        masked = [] if for_reader or method == "reader" else [word for word in self.keywords if word in known]
+        masked = [word for word in self.keywords if word in known]
+        if method == "reader" or lines or lm or (reader and len(masked) == len(self.keywords)):
+            masked = []
         read = [word for word in self.keywords if word not in masked]
         if method == "masks" and read:
             raise InputError(f"{read[0]}: the R-CNN was not trained on this keyword; use --method reader")

@@ -35,9 +35,13 @@ def test_a_cold_start_inspects_nothing(cache_folder, monkeypatch):
 
 
 def test_weight_and_deny_list_follow_a_copy(tmp_path):
-    (face,) = FontSet.load([shutil.copy(bundled("fonts") / "MaShanZheng_400Regular.ttf", tmp_path / "mine.ttf")]).faces
+    def copied(name):
+        (face,) = FontSet.load([shutil.copy(bundled("fonts") / name, tmp_path / f"my {name}")]).faces
+        return face
+
+    face = copied("MaShanZheng_400Regular.ttf")
     assert face.covers("菖恋") and not face.chars & set("莒娈")
-    assert face.weight != 1
+    assert copied("SmileySans-Oblique.ttf").weight == 0.6
 
 
 def test_shipped_results_are_current():

@@ -56,7 +56,7 @@ def test_contrast_is_the_step_between_ink_and_ground():
 
 def test_a_report_stands_alone_and_keeps_text_as_text(write, sample_at, synthzh, tmp_path):
     changes = {"keywords.words": ["<i>词"], "backgrounds": "/home/someone/photos"}
-    skipped = {"/home/someone/photos/a.jpg: no room": 1}
+    skipped = {"a.jpg: no room": 1}
     folder = write(10, changes, make=lambda i: replace(sample_at(i, ("<script>", "大学", "&amp;")), skipped=skipped))
     export(Shards(write(name="other")), tmp_path / "real", "icdar")
     synthzh("report", folder, "--output", tmp_path / "report.html", "--real", tmp_path / "real", "--workers", 1)
