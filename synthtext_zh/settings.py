@@ -35,13 +35,16 @@ class Settings(BaseModel):
         known = {path.stem: path for path in sorted(library.glob("*.toml"))}
         path = known.get(str(name)) or (_children[-1].parent if _children else Path()) / name
         if not path.is_file():
-            raise InputError(f"{name}: neither a file nor one of {', '.join(known)}")
+            where = f"{_children[-1]}: extends: " if _children else ""
+            raise InputError(f"{where}{name}: neither a file nor one of {', '.join(known)}")
         if path.resolve() in _children:
             raise InputError(f"{path}: extends: the files extend one another in a circle")
         try:
             values = tomllib.loads(read_text(path))
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path}: {error}") from error
+        if not values:
+            raise InputError(f"{path}: holds no settings")
         if "extends" in values:
             parent = cls.read(str(values.pop("extends")), library, (*_children, path.resolve()))
             values = _merged(parent.model_dump(), values)

@@ -40,7 +40,8 @@ def test_a_file_extends_another_and_its_paths_start_at_its_own_folder(tmp_path):
         ("[layout]\nlines = [9, 3]", "layout.lines"),
         ("[camera]\nnoise = nan", "camera.noise"),
         ('extends = "a.toml"', "circle"),
-        ('extends = "stret"', "stret"),
+        ('extends = "stret"', "a.toml: extends: stret"),
+        ("", "no settings"),
         ("size = ", "a.toml"),
     ],
 )
