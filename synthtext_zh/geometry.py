@@ -42,6 +42,11 @@ def warp(
     )
 
 
+def fixed_point(points: np.ndarray) -> np.ndarray:
+    """Points as OpenCV draws them with `shift=4`: sixteenths of a pixel, from the middle of the first."""
+    return (points * 16 - 8).astype(np.int32)
+
+
 def signed_area(polygon: np.ndarray) -> float:
     """Positive when the points run clockwise on screen."""
     return cv2.contourArea(polygon, oriented=True)

@@ -7,15 +7,14 @@ from random import Random
 import cv2
 import numpy as np
 
-from ..geometry import project, rectangle, scale_shift
+from ..geometry import fixed_point, project, rectangle, scale_shift
 from ..scenes import Backgrounds
+from ..scenes.pixels import Size
 from ..scenes.scene import CELL, Crop, Scene
 from .blend import blend, ramp_down, solid
 from .palette import Palette
 from .plan import Colour, mix
 from .style import BLACK, WHITE
-
-Size = tuple[int, int]
 
 
 def advert_scene(
@@ -141,7 +140,7 @@ def _round_off(rng: Random, image: np.ndarray, cap: Colour) -> None:
 
 
 def _paste(window: np.ndarray, picture: np.ndarray, outline: np.ndarray, edge: Colour) -> None:
-    points = (outline * 16 - 8).astype(np.int32)
+    points = fixed_point(outline)
     inside = cv2.fillPoly(np.zeros(window.shape[:2], np.uint8), [points], 1, cv2.LINE_8, 4)
     cv2.copyTo(picture, inside, window)
     cv2.polylines(window, [points], True, edge, 1, cv2.LINE_AA, 4)

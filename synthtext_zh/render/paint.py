@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ..geometry import project, scale_shift
+from ..geometry import fixed_point, project, scale_shift
 from .blend import blend, poisson, ramp_down, shaded, solid
 from .ink import masks
 from .plan import Board, Layer, Placed, Plan, mix
@@ -18,20 +18,22 @@ def paint(image: np.ndarray, plan: Plan) -> None:
     for placed in plan.lines:
         _paint_line(image, placed)
     for ends, width, colour in plan.poles:
-        start, end = _fixed(ends).tolist()
+        start, end = fixed_point(ends).tolist()
         cv2.line(image, start, end, colour, width, cv2.LINE_AA, 4)
         cv2.line(image, start, end, mix(colour, WHITE, 0.25), max(1, width // 3), cv2.LINE_AA, 4)
 
 
 def _paint_board(image: np.ndarray, board: Board) -> None:
     window, x, y = _window(image, board.outline, 5 + board.frame_width)
-    points = _fixed(board.outline - (x, y))
+    points = fixed_point(board.outline - (x, y))
     if board.shading:
         _hang(window, points, board)
     else:
         cv2.fillPoly(window, [points], board.colour, cv2.LINE_AA, 4)
     if board.seams is not None:
-        cv2.polylines(window, _fixed(board.seams - (x, y)), False, mix(board.colour, BLACK, 0.13), 1, cv2.LINE_AA, 4)
+        cv2.polylines(
+            window, fixed_point(board.seams - (x, y)), False, mix(board.colour, BLACK, 0.13), 1, cv2.LINE_AA, 4
+        )
     if board.frame:
         cv2.polylines(window, [points], True, board.frame, board.frame_width, cv2.LINE_AA, 4)
 
@@ -95,7 +97,7 @@ def _fill(window: np.ndarray, layer: Layer, placed: Placed, to_window: np.ndarra
         fill = solid(columns, rows, layer.colour)
     if layer.accent and (emphasis := placed.line.emphasis):
         quad = project(to_window, placed.line.polygon(emphasis.start, emphasis.stop))
-        cv2.fillConvexPoly(fill, _fixed(quad), layer.accent, cv2.LINE_8, 4)
+        cv2.fillConvexPoly(fill, fixed_point(quad), layer.accent, cv2.LINE_8, 4)
     return fill
 
 
@@ -108,8 +110,3 @@ def _window(image: np.ndarray, polygon: np.ndarray, margin: int) -> tuple[np.nda
     x, y, width, height = cv2.boundingRect(polygon)
     left, top = max(0, x - margin), max(0, y - margin)
     return image[top : y + height + margin, left : x + width + margin], left, top
-
-
-def _fixed(points: np.ndarray) -> np.ndarray:
-    """Points as OpenCV draws them: sixteenths of a pixel, from the middle of the first."""
-    return (points * 16 - 8).astype(np.int32)

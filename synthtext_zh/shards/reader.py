@@ -91,5 +91,5 @@ def written_shards(folder: Path, manifest: Manifest) -> list[tuple[ShardFile, ra
     files = {
         number: shard_file(folder, manifest, number) for number in shard_numbers(folder) if number in manifest.shards
     }
-    # While a set is being extended, the shard that used to be its last is still short.
+    # While a set is being extended, the last of its earlier shards is still short.
     return [(file, manifest.span(number) if manifest.finished else file.span()) for number, file in files.items()]
