@@ -1,12 +1,24 @@
 """What every command line of this distribution shares."""
 
 import io
+import signal
 import sys
+import threading
 from typing import Any
 
 import click
 
 from ..errors import InputError
+
+
+def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finaliser. Raised again at once, it would be dropped here too."""
+    if not issubclass(lost.exc_type, KeyboardInterrupt):
+        sys.__unraisablehook__(lost)
+        return
+    later = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
+    later.daemon = True
+    later.start()
 
 
 class Program(click.Group):
@@ -15,6 +27,7 @@ class Program(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal that cannot show Chinese gets escapes
             sys.stdout.reconfigure(errors="backslashreplace")
+        usual, sys.unraisablehook = sys.unraisablehook, _repeat_lost_interrupt
         try:
             return super().invoke(ctx)
         except InputError as error:
@@ -24,3 +37,5 @@ class Program(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{where}{error.strerror or error}") from error
+        finally:
+            sys.unraisablehook = usual

@@ -119,6 +119,25 @@ def test_ctrl_c_stops_quietly_and_the_run_resumes(frozen, resumes):
 
 
 @linux
+def test_a_ctrl_c_that_lands_in_a_finaliser_is_not_lost(start, options, resumes, tmp_path):
+    interrupt = """
+import signal, time
+from synthtext_zh.shards import build
+class Interrupted:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+def interrupt_and_wait(*arguments):
+    Interrupted()
+    for _ in range(2000):
+        time.sleep(0.01)
+    raise RuntimeError("the run went on")
+build.write_shard = interrupt_and_wait
+"""
+    assert "carries on" in one_line(start("render", tmp_path / "out", *options, "--workers", 2, before=interrupt))
+    resumes()
+
+
+@linux
 def test_a_killed_worker_gives_one_line_and_the_run_resumes(frozen, resumes, tmp_path):
     process = frozen()
     for worker in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
