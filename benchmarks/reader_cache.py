@@ -1,6 +1,6 @@
 """How long `spotter find` takes over a large folder that it has searched before.
 
-    python benchmarks/reader_cache.py PHOTOS --keyword WORD --reader FILE
+    python benchmarks/reader_cache.py PHOTOS --keyword WORD
 
 The folder is made of links to PHOTOS. Each photograph is read once, and its links get copies of its cache entry.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import click
 
+from spotter.card import BUNDLED_RCNN, BUNDLED_READER
 from spotter.find import pictures_under
 from spotter.reader.library import Library
 
@@ -22,8 +23,8 @@ PATH = click.Path(exists=True, path_type=Path)
 
 
 class Copying(Library):
-    def __init__(self, reader: Path, detector: Path | None) -> None:
-        super().__init__(reader, detector, lines=False, device="cpu")
+    def __init__(self, reader: Path, detector: Path) -> None:
+        super().__init__(reader, detector, "cpu")
         self.once = cache(super()._read)
 
     def _read(self, path: Path, upright: bool) -> bytes:
@@ -35,9 +36,9 @@ class Copying(Library):
 @click.option("--keyword", required=True)
 @click.option("--count", default=10_000, show_default=True)
 @click.option("--distinct", default=100, show_default=True, help="Photographs that are really read.")
-@click.option("--reader", type=PATH, required=True)
-@click.option("--model", type=PATH)
-def main(photos: Path, keyword: str, count: int, distinct: int, reader: Path, model: Path | None) -> None:
+@click.option("--reader", type=PATH, default=BUNDLED_READER)
+@click.option("--model", type=PATH, default=BUNDLED_RCNN)
+def main(photos: Path, keyword: str, count: int, distinct: int, reader: Path, model: Path) -> None:
     originals = pictures_under([photos])[:distinct]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SYNTHZH_CACHE"] = str(Path(scratch, "cache"))
@@ -53,7 +54,7 @@ def main(photos: Path, keyword: str, count: int, distinct: int, reader: Path, mo
         click.echo(f"First search: {(time.process_time() - start) / max(len(originals) - 1, 1):.3f} CPU s an image")
         size = sum(len(entry) for link in links if isinstance(entry := library.entry(link, upright=True), bytes))
         click.echo(f"Cache: {size / count / 1000:.1f} kB an image")
-        models = [f"--{name}={path}" for name, path in (("reader", reader), ("model", model)) if path]
+        models = [f"--reader={reader}", f"--model={model}"]
         command = [sys.executable, "-m", "spotter", "find", folder, "--method=reader", "--keyword", keyword, *models]
         for _ in range(3):
             before, start = os.times(), time.perf_counter()

@@ -12,6 +12,7 @@ import click
 import numpy as np
 from edits import edit_distance
 
+from spotter.card import BUNDLED_RCNN, BUNDLED_READER
 from spotter.metrics import average_precision, contains
 from spotter.reader.anytext import Language
 from spotter.reader.library import Library
@@ -66,16 +67,15 @@ def compare(library: Library, data: Path, keywords: list[str], corpus: list[str]
 @click.argument("data", type=PATH)
 @click.argument("keywords", type=PATH)
 @click.option("--lm", type=PATH, required=True, help="A text file, or labelled data whose transcriptions are used.")
-@click.option("--reader", "readers", type=PATH, multiple=True, required=True)
-@click.option("--model", type=PATH, help="The line detector.  [default: the bundled one]")
+@click.option("--reader", "readers", type=PATH, multiple=True, default=[BUNDLED_READER])
+@click.option("--model", type=PATH, default=BUNDLED_RCNN, help="The line detector.")
 @click.option("--lines", is_flag=True, help="The images are single lines.")
-def main(data: Path, keywords: Path, lm: Path, readers: tuple[Path, ...], model: Path | None, lines: bool) -> None:
+def main(data: Path, keywords: Path, lm: Path, readers: tuple[Path, ...], model: Path, lines: bool) -> None:
     corpus = [text for picture in read_labelled(lm) for text in picture.texts] if lm.is_dir() else read_rows(lm)
     for reader in readers:
         click.echo(reader)
-        for name, value in compare(
-            Library(reader, model, lines, None), data, read_rows(keywords), corpus, lines
-        ).items():
+        library = Library(reader, None if lines else model)
+        for name, value in compare(library, data, read_rows(keywords), corpus, lines).items():
             click.echo(f"  {name:17}{value}")
 
 

@@ -22,7 +22,7 @@ search_options = stacked(
     ),
     click.option("--lines", is_flag=True, help="The images are single text lines."),
     click.option("--model", type=PATH, metavar="FILE", help="The R-CNN.  [default: the bundled one]"),
-    click.option("--reader", type=PATH, metavar="FILE", help="The line reader, from train-reader."),
+    click.option("--reader", type=PATH, metavar="FILE", help="The line reader.  [default: the bundled Chinese one]"),
     click.option("--lm", type=FILE, metavar="TEXT_FILE", help="Text for the reader's character n-grams."),
     click.option("--order", type=click.IntRange(2, 3), help="Of the n-grams."),
     device_option,

@@ -30,7 +30,8 @@ class Spotter:
 
     `method` sends all one way. All go to the reader with `lines` (each picture is one line of text) or `lm` (a text
     file for a character n-gram model, of some `order`), or if it would get none. With no keywords, the R-CNN's own are
-    searched for. The bundled R-CNN is the default. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`.
+    searched for. The bundled models are the defaults. `changes` are the R-CNN's, such as `{"search.sizes": [900]}`,
+    and also hold where it finds lines for the reader.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Spotter:
         changes: Mapping[str, Any] | None = None,
     ) -> None:
         require_extra()
-        from .card import BUNDLED_RCNN, read_card
+        from .card import BUNDLED_RCNN, BUNDLED_READER, read_card
 
         for_reader = bool(reader or lines or lm or order)
         if method not in (None, "masks", "reader"):
@@ -56,6 +57,8 @@ class Spotter:
             raise InputError("--reader, --lines, --lm and --order are the reader's: leave out --method masks")
         if order and not lm:
             raise InputError("--order needs --lm, the text that the n-grams are counted in")
+        if lines and changes:
+            raise InputError("--set changes the R-CNN, which does not run with --lines")
         rcnn = Path(model or BUNDLED_RCNN)
         self.keywords = gather_keywords([keywords] if isinstance(keywords, str) else keywords)
         known = () if lines and self.keywords else read_card(rcnn, "rcnn").keywords
@@ -74,19 +77,12 @@ class Spotter:
             searcher = Searcher.load(rcnn, pick_device(device), changes)
             searcher.restrict(masked)
             self._finders.append(searcher)
-        elif changes:
-            raise InputError("--set changes the R-CNN's keyword search, and these keywords go to the reader")
         if read:
-            if not reader:
-                raise InputError(
-                    f"{read[0]}: this search needs a line reader: give --reader, from spotter train-reader"
-                )
             from .reader.finder import ReaderFinder
+            from .reader.library import Library
 
-            reader, lm = Path(reader), Path(lm) if lm else None
-            self.reader = ReaderFinder(
-                read, reader=reader, detector=rcnn, lines=lines, lm=lm, order=order or 2, device=device
-            )
+            library = Library(Path(reader or BUNDLED_READER), None if lines else rcnn, device, changes)
+            self.reader = ReaderFinder(read, library, Path(lm) if lm else None, order or 2)
             self._finders.append(self.reader)
 
     def search(self, *paths: Location) -> list[Found]:

@@ -36,21 +36,11 @@ def read_language(path: Path, alphabet: Alphabet, order: int) -> Language:
 
 
 class ReaderFinder:
-    def __init__(
-        self,
-        keywords: Sequence[str],
-        *,
-        reader: Path,
-        detector: Path | None = None,
-        lines: bool = False,
-        lm: Path | None = None,
-        order: int = 2,
-        device: str | None = None,
-    ) -> None:
+    def __init__(self, keywords: Sequence[str], library: Library, lm: Path | None = None, order: int = 2) -> None:
         if order not in (2, 3):
             raise InputError(f"order {order}: write 2 for bigrams or 3 for trigrams")
         self.keywords = tuple(dict.fromkeys(keywords))
-        self.library = Library(reader, detector, lines, device)
+        self.library = library
         self._lengths = [len(self.library.alphabet.encode_keyword(keyword)) for keyword in self.keywords]
         self.language = read_language(lm, self.library.alphabet, order) if lm else None
 

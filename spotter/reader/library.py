@@ -1,14 +1,15 @@
 """Pictures are read once. The networks, and torch with them, are loaded only for one that is not in the cache."""
 
 import os
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from synthtext_zh import InputError, __version__
 from synthtext_zh.storage import cached, digest, file_digest
 
-from ..card import BUNDLED_RCNN, model_file, read_card
+from ..card import model_file, read_card
 from .alphabet import Alphabet
 from .readings import VERSION, encode
 
@@ -22,14 +23,18 @@ class _Unreadable(InputError):
 
 
 class Library:
-    def __init__(self, reader: Path, detector: Path | None, lines: bool, device: str | None) -> None:
-        self._reader_file, self._device = model_file(reader), device
+    """With no `detector`, each picture is one line. `changes` are to the detector's search settings."""
+
+    def __init__(
+        self, reader: Path, detector: Path | None, device: str | None = None, changes: Mapping[str, Any] | None = None
+    ) -> None:
+        self._reader_file, self._device, self._changes = model_file(reader), device, dict(changes or {})
         self.alphabet = Alphabet(read_card(self._reader_file, "reader").alphabet)
-        self._detector_file = None if lines else model_file(detector or BUNDLED_RCNN)
+        self._detector_file = model_file(detector) if detector else None
         if self._detector_file:
             read_card(self._detector_file, "rcnn")
         files = filter(None, [self._reader_file, self._detector_file])
-        self._folder = f"readings/{digest(str(VERSION), __version__, *map(file_digest, files))}"
+        self._folder = f"readings/{digest(str(VERSION), __version__, repr(self._changes), *map(file_digest, files))}"
 
     def entry(self, path: Path, upright: bool) -> bytes | InputError:
         """The picture's lines as `readings.encode` writes them, or why it cannot be read. A bad model is raised."""
@@ -66,4 +71,4 @@ class Library:
     def _detector(self) -> "Searcher":
         from ..rcnn.search import Searcher
 
-        return Searcher.load(self._detector_file, self._reader.device)
+        return Searcher.load(self._detector_file, self._reader.device, self._changes)

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,9 +11,9 @@ import pytest
 import torch
 from click.testing import CliRunner
 
+from spotter import Spotter
 from spotter.cli import main
 from spotter.modelfile import load_model
-from spotter.reader.finder import ReaderFinder
 from spotter.reader.reading import Reader
 from synthtext_zh import InputError
 from synthtext_zh.geometry import rectangle
@@ -29,7 +30,7 @@ def paths(tmp_path, write, monkeypatch):
 
 
 def found_in(paths, reader, keyword="ox", **options):
-    return list(ReaderFinder([keyword], reader=reader, lines=True, device="cpu", **options).find(paths))
+    return list(Spotter(keyword, reader=reader, lines=True, device="cpu", **options).find(paths))
 
 
 def test_a_trained_reader_finds_whole_words_where_they_stand(hand, paths, write):
@@ -39,6 +40,11 @@ def test_a_trained_reader_finds_whole_words_where_they_stand(hand, paths, write)
         truth = [span for word, span in zip(text.split(), write(text)[1], strict=True) if word == "ox"]
         spans = sorted((hit.polygon[[0, 3], 0].mean(), hit.polygon[[1, 2], 0].mean()) for hit in result.hits)
         assert np.array(spans) == pytest.approx(np.array(truth), abs=16)
+
+
+def test_a_version_1_reader_still_finds_its_words(paths):
+    results = found_in(paths, Path(__file__).parent / "version-1/reader.safetensors")
+    assert [len(result.hits) for result in results] == [1, 0, 2]
 
 
 def test_lines_inside_a_page_are_read(hand, write):
@@ -54,9 +60,9 @@ def test_lines_inside_a_page_are_read(hand, write):
 def test_a_second_search_runs_no_network(hand, paths):
     first = [result.scores["note"] for result in found_in(paths, hand, "note")]
     script = (
-        "import sys, pathlib; from spotter.reader.finder import ReaderFinder\n"
+        "import sys, pathlib; from spotter import Spotter\n"
         "reader, *paths = map(pathlib.Path, sys.argv[1:])\n"
-        "print([found.scores['note'] for found in ReaderFinder(['note'], reader=reader, lines=True).find(paths)])\n"
+        "print([found.scores['note'] for found in Spotter('note', reader=reader, lines=True).find(paths)])\n"
         "assert 'torch' not in sys.modules"
     )
     second = subprocess.run([sys.executable, "-c", script, hand, *paths], capture_output=True, text=True, check=True)
@@ -108,7 +114,7 @@ def test_a_character_model_from_a_file(hand, paths, tmp_path, order):
 
 def test_an_unknown_character_is_named_before_any_picture_is_read(hand):
     with pytest.raises(InputError, match=r"q \(U\+0071\)"):
-        ReaderFinder(["quote"], reader=hand, lines=True)
+        Spotter("quote", reader=hand, lines=True)
 
 
 def test_continuing_on_new_characters_keeps_what_was_learned(hand, paths, train, tmp_path, write):

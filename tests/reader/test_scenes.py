@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from spotter import Spotter
 from spotter.metrics import iou
-from spotter.reader.finder import ReaderFinder
 from spotter.reader.settings import Distortion
 from synthtext_zh import Recipe, Renderer
 
@@ -39,7 +39,7 @@ def test_hits_lie_on_the_keyword(trained, tmp_path, vertical):
     paths = [tmp_path / f"{i}.jpg" for i in range(len(samples))]
     for path, sample in zip(paths, samples, strict=True):
         path.write_bytes(sample.jpeg)
-    results = list(ReaderFinder(["口十"], reader=model, lines=True, device="cpu").find(paths))
+    results = list(Spotter("口十", reader=model, lines=True, device="cpu").find(paths))
     overlaps = [
         max((iou(hit.polygon, keyword.polygon) for hit in found.hits), default=0)
         for found, sample in zip(results, samples, strict=True)

@@ -1,8 +1,10 @@
 import pytest
 
 from spotter import Spotter
-from spotter.metrics import average_precision
+from spotter.metrics import average_precision, iou
 from synthtext_zh import InputError, Recipe, Renderer
+
+WORDS = ("火锅", "熊猫", "图书馆")
 
 
 def test_the_bundled_model_finds_the_keywords_of_mtwi2018(tmp_path):
@@ -17,6 +19,37 @@ def test_the_bundled_model_finds_the_keywords_of_mtwi2018(tmp_path):
     assert average_precision(scores, truth) > 0.8
 
 
-def test_another_keyword_asks_for_a_reader():
-    with pytest.raises(InputError, match=r"火锅.*--reader"):
-        Spotter(["包邮", "火锅"])
+@pytest.fixture(scope="module")
+def streets(tmp_path_factory):
+    """A folder of pictures with keywords that the R-CNN was not trained on, and their samples."""
+    changes = {"size": (480, 360), "layout.lines": (3, 4), "keywords.words": WORDS, "keywords.share": 0.4}
+    folder, renderer = tmp_path_factory.mktemp("streets"), Renderer(Recipe.load("street").changed(changes), seed=99)
+    samples = [renderer.render(index) for index in range(10)]
+    for index, sample in enumerate(samples):
+        (folder / f"{index}.jpg").write_bytes(sample.jpeg)
+    return folder, samples
+
+
+def test_the_bundled_reader_finds_other_keywords_where_they_stand(streets):
+    folder, samples = streets
+    results = Spotter(WORDS).search(folder)
+    scores = [found.scores[word] for found in results for word in WORDS]
+    truth = [any(word in line.text for line in sample.lines) for sample in samples for word in WORDS]
+    assert average_precision(scores, truth) > 0.9
+    placed = [
+        any(hit.keyword == keyword.text and iou(hit.polygon, keyword.polygon) > 0.5 for hit in found.hits)
+        for found, sample in zip(results, samples, strict=True)
+        for keyword in sample.keywords
+    ]
+    assert len(placed) >= 8 and sum(placed) >= 0.75 * len(placed)
+
+
+def test_search_settings_reach_the_readers_detector_past_the_cache(streets):
+    picture = streets[0] / "0.jpg"
+    [usual], [blind] = (Spotter("火锅", changes=each).search(picture) for each in ({}, {"search.sizes": [32]}))
+    assert len(blind.lines) < len(usual.lines)
+
+
+def test_a_character_that_the_bundled_reader_lacks_is_named():
+    with pytest.raises(InputError, match="鍋"):
+        Spotter(["包邮", "火鍋"])

@@ -9,6 +9,7 @@ import torch
 from click.testing import CliRunner
 
 from spotter import Found, Spotter, ranked
+from spotter.card import BUNDLED_READER
 from spotter.cli import main
 from spotter.modelfile import load_model, write_tensors
 from synthtext_zh import Recipe
@@ -111,16 +112,16 @@ def test_only_unknown_keywords_go_to_the_reader_unless_it_is_asked_for(trained, 
     asked = []
 
     class Reader:
-        def __init__(self, keywords, **options):
+        def __init__(self, keywords, *options):
             asked.append(keywords)
 
         def find(self, paths, upright):
             return (Found(path, dict.fromkeys(asked[-1], 0.25), ()) for path in paths)
 
     monkeypatch.setattr("spotter.reader.finder.ReaderFinder", Reader)
-    [found] = Spotter(["火锅", "口口"], model=trained, reader="run").search(unseen / "images" / "00.jpg")
+    [found] = Spotter(["火锅", "口口"], model=trained).search(unseen / "images" / "00.jpg")
     assert list(found.scores) == ["火锅", "口口"] and found.scores["火锅"] == 0.25 != found.scores["口口"]
-    Spotter(["火锅", "口口"], model=trained, reader="run", lines=True)
-    Spotter(["火锅", "口口"], model=trained, reader="run", method="reader")
-    Spotter(model=trained, reader="run")
+    Spotter(["火锅", "口口"], model=trained, lines=True)
+    Spotter(["火锅", "口口"], model=trained, method="reader")
+    Spotter(model=trained, reader=BUNDLED_READER)
     assert asked == [["火锅"], ["火锅", "口口"], ["火锅", "口口"], ["口口", "十十"]]
