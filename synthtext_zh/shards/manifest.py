@@ -20,6 +20,8 @@ MANIFEST = "manifest.json"
 # Keys that change no sample: the count, and the places of assets whose content the fingerprints stand for.
 INCIDENTAL = frozenset({"count", "fonts", "backgrounds", "palette", "text.files"})
 NAME_OR_PLACE = frozenset({"text.templates", "coverage.charset"})  # a name counts, the place of a file does not
+_FOLDER = ".../"
+_HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?")
 
 
 class DamageError(InputError):
@@ -55,7 +57,7 @@ class Manifest(BaseModel):
     shard_size: int = Field(ge=1)
     finished: bool = False  # every shard has been written in full
     fingerprints: dict[str, str]
-    recipe: dict[str, Any]  # plain data, so that it outlives the keys of the release that wrote it
+    recipe: dict[str, Any]  # plain data, so that it outlives the keys of the release that wrote it; names no folder
 
     @classmethod
     def of(cls, recipe: Recipe, seed: int, fingerprints: Mapping[str, str]) -> Self:
@@ -64,7 +66,7 @@ class Manifest(BaseModel):
             count=recipe.count,
             shard_size=recipe.shard_size,
             fingerprints=dict(fingerprints),
-            recipe=json.loads(json.dumps(recipe.model_dump(), default=str)),
+            recipe=_without_folders(recipe),
         )
         return manifest.model_copy(update={"run": manifest._digest()})
 
@@ -137,6 +139,33 @@ class Manifest(BaseModel):
         """Every manifest is checked against this when it is read, so it is part of the format."""
         parts = [self.package_version, self.seed, self._settings(), self.fingerprints]
         return digest(json.dumps(parts, sort_keys=True))
+
+
+def _without_folders(recipe: Recipe) -> dict[str, Any]:
+    """The recipe as JSON's types, with `.../NAME` for a file and `.../` for a folder.
+
+    Sets are passed around, and folders name people and their projects.
+    """
+    values = json.loads(json.dumps(recipe.model_dump(), default=_hidden))
+    values["text"]["templates"] = list(map(_name_or_hidden, recipe.text.templates))
+    values["coverage"]["charset"] = _name_or_hidden(recipe.coverage.charset)
+    model = recipe.scene.depth_model
+    if not _HUB_NAME.fullmatch(model) or Path(model).is_dir():
+        values["scene"]["depth_model"] = _FOLDER
+    for key, entries in values["glyphs"].items():
+        values["glyphs"][key] = merged = {}
+        for font, chars in entries.items():
+            name = _name_or_hidden(font)
+            merged[name] = merged.get(name, "") + chars
+    return values
+
+
+def _hidden(path: Path) -> str:
+    return _FOLDER + (path.name if path.is_file() else "")
+
+
+def _name_or_hidden(text: str) -> str:
+    return text if Path(text).name == text else _hidden(Path(text))
 
 
 def _placeless(value: str | list[str]) -> list[str]:

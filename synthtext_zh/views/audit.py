@@ -102,7 +102,13 @@ def write_audit_page(result: Audit, summary: Mapping[str, Any], path: Path) -> N
         font | {"groups": [_group(face, kind, chars, references) for kind, chars in _by_kind(face).items()]}
         for face, font in zip(result.faces, summary["fonts"], strict=True)
     ]
-    write_page("audit.html", path, **{**summary, "fonts": fonts}, percent=percent, printable=_printable)
+    values = {**summary, "fonts": fonts}
+    write_page("audit.html", path, **values, percent=percent, printable=_printable, file_name=_file_name)
+
+
+def _file_name(path: str) -> str:
+    """A page is passed around, and folders name people."""
+    return _printable(Path(path).name)
 
 
 def _group(face: AuditedFace, kind: str, chars: str, references: Iterable[Face]) -> dict[str, Any]:

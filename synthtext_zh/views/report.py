@@ -126,12 +126,7 @@ def _characters(ours: Counter[str], real: Counter[str] | None) -> dict[str, Any]
 
 
 def _settings(manifest: Manifest) -> list[tuple[str, str]]:
-    """The recipe, with files under their bare names: a report is passed around, and folders name people."""
+    def shown(value: Any) -> Any:
+        return [*value[:30], "..."] if isinstance(value, list) and len(value) > 30 else value
 
-    def shown(key: str, value: Any) -> Any:
-        if isinstance(value, list):
-            return [*(shown(key, item) for item in value[:30]), *["..."] * (len(value) > 30)]
-        is_path = isinstance(value, str) and key != "keywords.words" and Path(value).is_absolute()
-        return Path(value).name if is_path else value
-
-    return [(key, json.dumps(shown(key, value), ensure_ascii=False)) for key, value in dotted(manifest.recipe).items()]
+    return [(key, json.dumps(shown(value), ensure_ascii=False)) for key, value in dotted(manifest.recipe).items()]
