@@ -1,5 +1,6 @@
 """Batches, made in worker processes and moved to the device."""
 
+import multiprocessing
 import os
 import random
 import signal
@@ -7,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -25,6 +27,8 @@ from .sources import Source
 # Tensors go to the device, except those whose key ends in `_cpu`; other values stay as they are.
 Batch = dict[str, Any]
 Batcher = Callable[[list[Any], random.Random], Batch]
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,9 @@ class _Batches(Dataset):
 
 
 def _start_worker(_: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the training process saves its state first, then ends the workers
+    # A terminal or a scheduler signals every process. The training one saves its state first, then ends the workers.
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     if cv2.getNumThreads() > 1:
         cv2.setNumThreads(1)
 
@@ -68,10 +74,13 @@ class Feed:
         self.waited = 0.0  # seconds
 
     def __iter__(self) -> Iterator[Batch]:
-        loader = self._loader()
-        if self.preset.replay == 1:
+        with self._loader() as loader:
+            if self.preset.replay > 1:
+                yield from self._replayed(loader)
             while True:
                 yield self._take(loader.__next__)
+
+    def _replayed(self, loader: Iterator[Batch | InputError]) -> Iterator[Batch]:
         pool: deque[Batch] = deque(maxlen=self.preset.replay_pool)
         rng, credit = random.Random(self.position), 0.0
         with ThreadPoolExecutor(1) as thread:
@@ -84,7 +93,8 @@ class Feed:
                 credit += self.preset.replay - 1
                 yield pool[-1]
 
-    def _loader(self) -> Iterator[Batch | InputError]:
+    @contextmanager
+    def _loader(self) -> Iterator[Iterator[Batch | InputError]]:
         workers, on_gpu = self.preset.workers, self.device.type == "cuda"
         if workers is None:
             cores = all_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
@@ -99,7 +109,19 @@ class Feed:
             pin_memory=on_gpu,
             worker_init_fn=_start_worker,
         )
-        return iter(loader)
+        others = set(multiprocessing.active_children())
+        batches: Any = iter(loader)
+        started = set(multiprocessing.active_children()) - others
+        try:
+            yield batches
+        finally:
+            # Left to itself, Python ends them with SIGTERM as it exits, and would wait for ever.
+            try:
+                if started:
+                    batches._shutdown_workers()
+            finally:
+                for worker in started:
+                    worker.kill()
 
     def _take(self, fetch: Callable[[], Batch | InputError]) -> Batch:
         start = time.perf_counter()

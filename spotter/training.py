@@ -21,7 +21,7 @@ from synthtext_zh.errors import InputError
 
 from .card import Card
 from .devices import Team, joined
-from .feed import Batch, Batcher, Feed
+from .feed import STOP_SIGNALS, Batch, Batcher, Feed
 from .journal import Journal
 from .learner import Learner, learning_rate
 from .modelfile import read_tensors, save_model, write_tensors
@@ -67,13 +67,17 @@ def train(run: Path, task: Task, preset: Preset, seed: int, device: torch.device
 
 @contextmanager
 def _stop_requests() -> Iterator[threading.Event]:
-    """Ctrl-C and SIGTERM set the event, so that the step can end and be saved. A second one acts as usual."""
+    """Ctrl-C and SIGTERM set the event, so that the step can end and be saved. A second Ctrl-C acts as usual.
+
+    A second SIGTERM does not: torchrun and `timeout` pass on one that has reached this process already.
+    """
     asked = threading.Event()
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    numbers = STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ()
 
     def note(number: int, _: object) -> None:
         asked.set()
-        signal.signal(number, before[number])
+        if number == signal.SIGINT:
+            signal.signal(number, before[number])
 
     before: dict[int, Any] = {number: signal.signal(number, note) for number in numbers}
     try:

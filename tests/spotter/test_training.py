@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import socket
@@ -56,6 +57,26 @@ def test_a_stopped_run_resumes_to_the_same_weights(tmp_path):
     whole, resumed = (train(tmp_path / name, slope(noise=0.5), PRESET, 0, CPU) for name in "ab")
     assert weight(whole) == weight(resumed) != 0
     assert (load_model(resumed)[0].steps, load_model(resumed)[0].samples) == (12, 48)
+
+
+@pytest.mark.parametrize("replay", [1, 2])
+def test_sigterm_to_every_process_and_twice_over_saves_and_stops(tmp_path, replay):
+    others, workers = set(multiprocessing.active_children()), set()
+
+    def terminate(batch):
+        if batch["n"][0] == 8 and not workers:  # by now each worker has sent a batch
+            workers.update(set(multiprocessing.active_children()) - others)
+            for pid in [*(worker.pid for worker in workers), os.getpid()]:
+                os.kill(pid, signal.SIGTERM)
+            time.sleep(0.3)
+            assert signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL
+            os.kill(os.getpid(), signal.SIGTERM)
+        return 1
+
+    with pytest.raises(InputError, match="stopped at step"):
+        train(tmp_path, slope(terminate), PRESET.changed({"workers": 2, "replay": replay}), 0, CPU)
+    assert load_model(tmp_path)[0].steps >= 3
+    assert [worker.exitcode for worker in workers] == [0, 0]
 
 
 def test_another_run_is_not_overwritten(tmp_path):
