@@ -6,6 +6,7 @@ little-endian), and a trailer. A small pack stays in memory. A large one lies in
 
 import hashlib
 import io
+import mmap
 import os
 import shutil
 import struct
@@ -68,8 +69,11 @@ class Corpus:
         return self._read(start, end - start).decode(errors="ignore").strip()  # a window may split a character
 
     def _read(self, start: int, size: int) -> bytes:
-        # pread shares no file position with forked workers and, unlike mmap, adds nothing to resident memory.
-        return os.pread(self._file.fileno(), size, start) if self._file else self._memory[start : start + size]
+        if not self._file:
+            return self._memory[start : start + size]
+        # A map shares no file position with forked workers. One kept open would count as resident memory.
+        with mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ) as pack:
+            return pack[start : start + size]
 
 
 def _cached_pack(path: Path) -> IO[bytes]:

@@ -1,7 +1,9 @@
+import os
 from random import Random
 
 import pytest
 
+from synthtext_zh.parallel import ordered_map
 from synthtext_zh.text import corpus
 from synthtext_zh.text.corpus import Corpus
 
@@ -25,6 +27,14 @@ def test_a_large_file_is_cleaned_once(large, monkeypatch):
     assert rows_of(large) == ROWS
     monkeypatch.setattr(corpus, "stream_rows", None)
     assert rows_of(large) == ROWS
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_forked_workers_read_the_same_rows_without_pread(large, monkeypatch):
+    monkeypatch.delattr(os, "pread")  # as on Windows
+    opened = Corpus(large)
+    rows = ordered_map(lambda _: [opened.row(i, Random(0), 100) for i in range(len(opened))], range(8), 2)
+    assert list(rows) == [ROWS] * 8
 
 
 def test_a_changed_file_is_noticed(large):
