@@ -31,9 +31,24 @@ class Cluster:
 
     @property
     def workers(self) -> int:
-        return max(1, len(self._client.nthreads()))
+        with self._connected():
+            return max(1, len(self._client.nthreads()))
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+        with self._connected():
+            yield from self._in_order(function, items)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """What Dask raises for a lost scheduler depends on the call, and on how far the client is with reconnecting."""
+        try:
+            yield
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
+            raise InputError(f"{self._address}: lost the scheduler: run the same command again to carry on") from error
+
+    def _in_order(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         token = uuid.uuid4().hex
         # A task, not scattered data: the scheduler can then make it again when the worker that holds it dies.
         parcel = self._client.submit(bytes, pickle.dumps(function), key=f"function-{token}")
@@ -51,11 +66,12 @@ class Cluster:
                 yield result
 
     def _result(self, future: Any) -> Any:
-        seen, warned = time.monotonic(), False
+        seen, warned, patience = time.monotonic(), False, 2
         while time.monotonic() - seen < _IDLE:
             try:
-                return future.result(timeout=2)
+                return future.result(timeout=patience)
             except TimeoutError:
+                patience = min(2 * patience, 60)  # it covers the transfer too, which begins again with each try
                 if self._client.nthreads():
                     seen = time.monotonic()
                 elif not warned:
@@ -84,8 +100,6 @@ def connect(
         raise InputError(f"{address}: workers keep dying on one job: give each 1 GB and run again") from error
     except ImportError as error:
         raise InputError(f"{address}: {error}: install synthtext-zh for the scheduler and every worker") from error
-    except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError) as error:
-        raise InputError(f"{address}: lost the scheduler: run the same command again to carry on") from error
     finally:
         client.close()
 
@@ -101,6 +115,8 @@ def _call(token: str, parcel: bytes, item: Any) -> tuple[Any, str | None]:
             return function(item), None
         except InputError as error:
             return None, str(error)
+        except OSError as error:
+            return None, f"on a Dask worker: {error}"
 
 
 @lru_cache(maxsize=2)

@@ -1,5 +1,7 @@
 import pickle
 import socket
+from concurrent.futures import CancelledError
+from unittest.mock import Mock
 
 import pytest
 
@@ -36,3 +38,25 @@ def test_an_address_with_no_scheduler_is_named(synthzh, tmp_path, monkeypatch):
 def test_a_malformed_address_is_named(synthzh, tmp_path):
     pytest.importorskip("distributed")
     assert "--scheduler foo://127.0.0.1" in synthzh("render", tmp_path, "--scheduler", "foo://127.0.0.1").output
+
+
+@pytest.mark.parametrize("call", ["nthreads", "submit"])
+@pytest.mark.parametrize(
+    ("status", "error"),
+    [("running", OSError), ("running", CancelledError), ("connecting", RuntimeError), ("closed", AttributeError)],
+)
+def test_a_scheduler_lost_at_any_moment_is_named(call, status, error):
+    client = Mock(status=status, **{f"{call}.side_effect": error})
+    with pytest.raises(InputError, match="lost the scheduler"):
+        next(cluster.Cluster(client, "there", 1, print).map(abs, [1]))
+
+
+def test_a_result_that_is_slow_to_travel_arrives():
+    def result(timeout):
+        if timeout < 20:
+            raise TimeoutError
+        return "block", None
+
+    client = Mock(status="running", nthreads=lambda: {"worker": 1})
+    client.submit.return_value.result = result
+    assert list(cluster.Cluster(client, "there", 1, print).map(abs, [1])) == ["block"]
