@@ -20,6 +20,8 @@ from synthtext_zh.pictures import encode_jpeg
 from synthtext_zh.shards.build import build
 
 CELL = 16
+# Tests that a shell started in the background would pass on its SIG_IGN.
+HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
 
 def straight(text, x, y, vertical=False):
@@ -120,7 +122,8 @@ def start():
     started = []
 
     def run(*arguments, before="", module=None, **options):
-        program = ["-m", module] if module else ["-c", f"{before}\nfrom synthtext_zh.cli import main\nmain()"]
+        script = f"{HEED_CTRL_C}\n{before}\nfrom synthtext_zh.cli import main\nmain()"
+        program = ["-m", module] if module else ["-c", script]
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", **options}
         command = [sys.executable, *program, *map(str, arguments)]
         started.append(subprocess.Popen(command, start_new_session=True, **options))

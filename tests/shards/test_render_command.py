@@ -43,18 +43,20 @@ def frozen(start, until, options, tmp_path):
     """Start a render into `tmp_path/out`, which waits after its first shard until `tmp_path/go` exists."""
 
     def run(*more):
+        (waiting := tmp_path / "waiting").unlink(missing_ok=True)
         pause = f"""
 import pathlib, time
 from synthtext_zh.shards import build
 write = build.write_shard
 def write_and_wait(*arguments):
     write(*arguments)
+    pathlib.Path({str(waiting)!r}).touch()
     while not pathlib.Path({str(tmp_path / "go")!r}).exists():
         time.sleep(0.01)
 build.write_shard = write_and_wait
 """
         process = start("render", tmp_path / "out", *options, "--workers", 2, *more, before=pause)
-        until(lambda: (tmp_path / "out/shard-00000.h5").exists() or process.poll() is not None)
+        until(lambda: waiting.exists() or process.poll() is not None)
         assert process.poll() is None, process.communicate()[0]
         return process
 
@@ -152,14 +154,18 @@ def test_a_second_run_is_turned_away_and_a_second_part_is_not(frozen, synthzh, o
     assert "is writing here" in synthzh("render", tmp_path / "out", *options).output
     assert "unfinished until" in synthzh("render", tmp_path / "out", *options, "--part", "2/2").output
     (tmp_path / "go").touch()
-    process.communicate()
+    process.communicate(timeout=120)
     assert contents(tmp_path / "out") == unbroken
 
 
 @linux
 def test_a_disk_that_fills_gives_one_line_and_loses_no_shard(start, synthzh, options, resumes, tmp_path):
     synthzh("render", tmp_path / "out", *options, "--count", 30, "--workers", 1)
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))"
+    limit = """
+import resource, sys
+sys.dont_write_bytecode = True  # the limit would leave cut-off .pyc files for later processes
+resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+"""
     assert "make room" in one_line(start("render", tmp_path / "out", *options, before=limit))
     assert len(list(Shards(tmp_path / "out", partial=True))) == 30
     assert not list((tmp_path / "out").glob("*.part"))
@@ -188,7 +194,7 @@ def test_a_damaged_cache_changes_nothing(synthzh, options, start, contents, unbr
     assert entries
     for path in entries:
         path.write_bytes(path.read_bytes()[:-9])
-    start("render", tmp_path / "out", *options).communicate()
+    start("render", tmp_path / "out", *options).communicate(timeout=120)
     assert contents(tmp_path / "out") == unbroken
 
 
@@ -197,16 +203,17 @@ def test_spawn_with_lang_c_and_no_writable_home_changes_nothing(start, options, 
     bare = {"PATH": os.environ["PATH"], "HOME": str(tmp_path / "home"), "LANG": "C", "LC_ALL": "C"}
     spawn = "import multiprocessing; multiprocessing.set_start_method('spawn')"
     process = start("render", tmp_path / "输出", *options, "--workers", 2, before=spawn, env=bare)
-    assert "输出: 160 images" in process.communicate()[0]
+    assert "输出: 160 images" in process.communicate(timeout=300)[0]
     assert contents(tmp_path / "输出") == unbroken
 
 
 @linux
-def test_a_dask_cluster_that_loses_a_worker_equals_a_local_run(start, frozen, contents, unbroken, tmp_path):
+def test_a_dask_cluster_that_loses_a_worker_equals_a_local_run(start, frozen, until, contents, unbroken, tmp_path):
     distributed = pytest.importorskip("distributed")
     address, quiet = tmp_path / "scheduler.json", {"module": "dask", "stdout": subprocess.DEVNULL, "cwd": tmp_path}
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", address]
     scheduler = start("scheduler", *local, "--port", 0, **quiet)
+    until(lambda: address.exists() and address.read_text().endswith("}"))  # Dask allows it only 0.1 s to be written
     workers = [start("worker", *local, "--nthreads", 1, "--no-nanny", **quiet) for _ in range(2)]
     with distributed.Client(scheduler_file=address, timeout=120) as client:
         client.wait_for_workers(2, timeout=120)
@@ -214,7 +221,7 @@ def test_a_dask_cluster_that_loses_a_worker_equals_a_local_run(start, frozen, co
         workers[0].kill()
         (tmp_path / "go").touch()
         output = process.communicate(timeout=120)[0]
-        assert len(client.nthreads()) == 1
+        until(lambda: len(client.nthreads()) == 1)
     assert process.returncode == 0, output
     assert contents(tmp_path / "out") == unbroken
 
