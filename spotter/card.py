@@ -24,7 +24,7 @@ class Card(BaseModel):
     keywords: tuple[str, ...] = ()
     alphabet: str = ""  # the characters that the network tells apart, in the order of its classes
     steps: int = 0  # of training, over all the runs that led here
-    samples: int = 0  # distinct ones drawn; a run that continues from this file starts after them
+    samples: int = 0  # distinct ones drawn; a run that continues from this file draws others
 
 
 def model_file(path: Path) -> Path:

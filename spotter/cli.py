@@ -9,8 +9,7 @@ import click
 from synthtext_zh import __version__
 from synthtext_zh.cli.program import Program
 
-from .options import FILE, PATH, device_option, keywords_option, require_extra, stacked, training_options
-from .reader.cli import train_reader
+from .options import FILE, PATH, Request, device_option, keywords_option, require_extra, stacked, training_options
 
 search_options = stacked(
     click.option("--keyword", "words", multiple=True, metavar="WORD", help="A word to search for."),
@@ -37,38 +36,35 @@ def main() -> None:
     """Find keywords in pictures, and train the models that do."""
 
 
-main.add_command(train_reader)
-
-
 @main.command()
 @training_options("lite")
-def train(
-    run: Path,
-    preset: str,
-    shards: tuple[Path, ...],
-    recipes: tuple[str, ...],
-    start: Path | None,
-    real: Path | None,
-    mix: tuple[int, int],
-    keywords_file: Path | None,
-    steps: int | None,
-    seed: int,
-    device: str | None,
-    changes: tuple[str, ...],
-) -> None:
+def train(**options: Any) -> None:
     """Train the keyword R-CNN into the folder RUN. The same command resumes a stopped run.
 
     Presets: lite, lite-gpu, paper-mtwi2018 and paper-rctw17.
     """
     require_extra(training=True)
-    from . import training
-    from .devices import pick_device
-    from .keywords import gather_keywords
-    from .rcnn.task import Data, preset_for, rcnn_task
+    from .rcnn.task import rcnn_task
+    from .training import carry_out
 
-    settings, where = preset_for(preset, start, guided=bool(real)).overridden(changes, steps), pick_device(device)
-    task = rcnn_task(settings, Data(shards, recipes, real, mix, gather_keywords(file=keywords_file)), start, seed)
-    click.echo(training.train(run, task, settings, seed, where))
+    click.echo(carry_out(Request(**options), rcnn_task))
+
+
+@main.command("train-reader")
+@training_options("chinese")
+@click.option("--front-end", type=click.Choice(["conv", "zones"]), help="Convolutions, or skeleton zone features.")
+def train_reader(front_end: str | None, **options: Any) -> None:
+    """Train the line reader, which finds any keyword, into the folder RUN. The same command resumes a stopped run.
+
+    Presets: chinese and chinese-gpu (scene text, rendered while training), and handwriting (give --real).
+    """
+    require_extra(training=True)
+    from .reader.task import reader_task
+    from .training import carry_out
+
+    if front_end:
+        options["changes"] += (f"network.front_end={front_end}",)
+    click.echo(carry_out(Request(**options), reader_task))
 
 
 @main.command()

@@ -1,6 +1,7 @@
 """Options that several commands share. Only click is imported here, to keep `--help` quick."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -40,8 +41,26 @@ def _ratio(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     return int(made), int(real)
 
 
+@dataclass(frozen=True)
+class Request:
+    """What `training_options` ask for."""
+
+    run: Path
+    preset: str
+    shards: tuple[Path, ...]
+    recipes: tuple[str, ...]
+    start: Path | None
+    real: Path | None
+    mix: tuple[int, int]
+    keywords_file: Path | None
+    steps: int | None
+    seed: int
+    device: str | None
+    changes: tuple[str, ...]
+
+
 def training_options(preset: str) -> Decorator:
-    """Passes run, preset, shards, recipes, start, real, mix, keywords_file, steps, seed, device and changes."""
+    """Passes the fields of a `Request`."""
     return stacked(
         click.argument("run", type=click.Path(path_type=Path, file_okay=False)),
         click.option("--preset", default=preset, show_default=True, metavar="NAME|FILE", help="Network and schedule."),

@@ -32,8 +32,9 @@ class Preset(Settings):
     checkpoint_seconds: float = Field(120, ge=0)
 
     def overridden(self, pairs: Iterable[str], steps: int | None = None) -> Self:
-        """With the command line's `--set KEY=VALUE` and `--steps`."""
-        return self.changed(({"steps": steps, "minutes": 0} if steps else {}) | assignments(pairs))
+        """With the command line's `--set KEY=VALUE` and `--steps`. Steps replace a preset's schedule by the clock."""
+        changes = ({"steps": steps} if steps else {}) | assignments(pairs)
+        return self.changed(({"minutes": 0} if "steps" in changes else {}) | changes)
 
     def load_recipes(self, names: Sequence[str | Path] = ()) -> list[Recipe]:
         """The recipes called `names`, or else the preset's own, with the preset's changes."""

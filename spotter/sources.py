@@ -60,8 +60,13 @@ class _Joined:
         return self.parts[part][index - int(self.starts[part])]
 
 
-def synthetic(shards: Sequence[Path], recipes: Sequence[synthtext_zh.Recipe], seed: int) -> Source | None:
-    """The shards (as one set) and each recipe in equal shares; None if there are neither."""
+def synthetic(shards: Sequence[Path], recipes: Sequence[synthtext_zh.Recipe], seed: int, seen: int) -> Source | None:
+    """The shards (as one set) and each recipe in equal shares; None if there are neither.
+
+    A model that has `seen` samples gets other seeds. Starting further on is not enough: in another mix, the same
+    position lies earlier in each source.
+    """
+    seed += seen * 1000
     sources: list[Source] = [synthtext_zh.Renderer(recipe, seed + i).render for i, recipe in enumerate(recipes)]
     if shards:
         sources.append(Shuffled(_Joined(shards), seed))

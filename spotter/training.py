@@ -20,11 +20,12 @@ from torch import nn
 from synthtext_zh.errors import InputError
 
 from .card import Card
-from .devices import Team, joined
+from .devices import Team, joined, pick_device
 from .feed import STOP_SIGNALS, Batch, Batcher, Feed
 from .journal import Journal
 from .learner import Learner, learning_rate
 from .modelfile import read_tensors, save_model, write_tensors
+from .options import Request
 from .preset import Preset
 from .sources import Source
 
@@ -49,6 +50,12 @@ class Task:
     picture: Callable[[Any, Batch], np.ndarray] | None = None  # (model in eval mode, batch) -> RGB for TensorBoard
     fixed_shapes: bool = False  # all batches have one shape, so cuDNN may time its algorithms
     data: str = ""  # names the data given on the command line; a run resumes only with the same
+
+
+def carry_out(asked: Request, prepare: Callable[[Request], tuple[Task, Preset]]) -> Path:
+    """Train as a command line asks. Returns the model file."""
+    device = pick_device(asked.device)
+    return train(asked.run, *prepare(asked), asked.seed, device)
 
 
 def train(run: Path, task: Task, preset: Preset, seed: int, device: torch.device) -> Path:

@@ -1,7 +1,6 @@
 """The R-CNN as a task for the training loop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,9 @@ from synthtext_zh.storage import digest
 from ..card import Card, read_card
 from ..drawing import drawn
 from ..feed import Batch
+from ..keywords import gather_keywords
 from ..modelfile import load_model
+from ..options import Request
 from ..sources import blend, synthetic
 from ..training import Task
 from .batches import Batcher
@@ -26,33 +27,27 @@ from .settings import ModelSettings, RcnnPreset
 from .weights import load_earlier, load_imagenet
 
 
-@dataclass(frozen=True)
-class Data:
-    """What to train on; with neither shards nor recipes, the preset's recipes."""
-
-    shards: Sequence[Path] = ()
-    recipes: Sequence[str | Path] = ()
-    real: Path | None = None
-    mix: tuple[int, int] = (2, 1)
-    keywords: Sequence[str] = ()
-
-
-def preset_for(name: str | Path, start: Path | None, guided: bool) -> RcnnPreset:
-    """The preset, with the network of the model to start from, and its guided schedule if that applies."""
+def preset_for(
+    name: str | Path, start: Path | None, guided: bool, changes: Sequence[str] = (), steps: int | None = None
+) -> RcnnPreset:
+    """The preset, then the network of the model to start from, its guided schedule if that applies, and `changes`."""
     preset = RcnnPreset.load(name)
-    if not start:
-        return preset
-    preset = preset.changed({"network": read_card(start, "rcnn").settings["network"]})
-    return preset.changed(preset.guided.model_dump()) if guided else preset
+    if start:
+        preset = preset.changed({"network": read_card(start, "rcnn").settings["network"]})
+    if start and guided:
+        preset = preset.changed(preset.overridden(changes).guided.model_dump())
+    return preset.overridden(changes, steps)
 
 
-def rcnn_task(preset: RcnnPreset, data: Data, start: Path | None = None, seed: int = 0) -> Task:
+def rcnn_task(asked: Request) -> tuple[Task, RcnnPreset]:
+    start, seed = asked.start, asked.seed
+    preset = preset_for(asked.preset, start, bool(asked.real), asked.changes, asked.steps)
     earlier = load_model(start, "rcnn") if start else None
-    sets = [Shards(folder) for folder in data.shards]
-    recipes = preset.load_recipes(data.recipes) if data.recipes or not sets else []
+    sets = [Shards(folder) for folder in asked.shards]
+    recipes = preset.load_recipes(asked.recipes) if asked.recipes or not sets else []
     # The first of these that names any keywords decides.
     named = [
-        data.keywords,
+        gather_keywords(file=asked.keywords_file),
         earlier[0].keywords if earlier else (),
         *(each.keywords for each in sets),
         *(recipe.keywords.words for recipe in recipes),
@@ -64,10 +59,10 @@ def rcnn_task(preset: RcnnPreset, data: Data, start: Path | None = None, seed: i
         if missing := [word for word in keywords if word not in each.keywords]:
             raise InputError(f"{each.path}: {missing[0]} is not labelled here; render with the same --keywords")
     recipes = [recipe.changed({"keywords.words": keywords}) for recipe in recipes]
-    real = read_labelled(data.real) if data.real else []
+    real = read_labelled(asked.real) if asked.real else []
     if any(picture.polygons is None for picture in real):
-        raise InputError(f"{data.real}: has no line boxes, which are what real images teach this model")
-    source = blend(synthetic(data.shards, recipes, seed), real, data.mix, seed)
+        raise InputError(f"{asked.real}: has no line boxes, which are what real images teach this model")
+    source = blend(synthetic(asked.shards, recipes, seed, earlier[0].samples if earlier else 0), real, asked.mix, seed)
 
     settings = ModelSettings(network=preset.network, search=preset.search).model_dump(mode="json")
     torch.manual_seed(seed)
@@ -92,4 +87,4 @@ def rcnn_task(preset: RcnnPreset, data: Data, start: Path | None = None, seed: i
 
     names = [*(each.manifest.run for each in sets), *map(repr, recipes), *(picture.path.name for picture in real)]
     batcher = Batcher(preset, keywords, card.alphabet)
-    return Task(model, card, source, batcher, picture, bool(preset.crop), digest(*names, repr(data.mix)))
+    return Task(model, card, source, batcher, picture, bool(preset.crop), digest(*names, repr(asked.mix))), preset

@@ -1,6 +1,5 @@
 """The reader as a task for the shared training loop."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +9,16 @@ from torch import nn
 from torch.nn import functional
 
 from synthtext_zh.errors import InputError
+from synthtext_zh.formats import read_labelled
 from synthtext_zh.glyphs import charset
+from synthtext_zh.storage import digest
 
 from ..card import Card, read_card
 from ..feed import Batch
+from ..keywords import gather_keywords
 from ..modelfile import Weights, fill, load_model
-from ..sources import Source
+from ..options import Request
+from ..sources import blend, synthetic
 from ..training import Task
 from .alphabet import BLANK, Alphabet
 from .batches import UNKNOWN, Batcher
@@ -70,11 +73,21 @@ def preset_for(name: str | Path, start: Path | None) -> ReaderPreset:
     return continued
 
 
-def reader_task(
-    preset: ReaderPreset, source: Source, texts: Sequence[str], start: Path | None, seed: int, data: str = ""
-) -> Task:
-    """The alphabet is that of `start`, if given, and then what the preset's charsets and `texts` add to it."""
+def reader_task(asked: Request) -> tuple[Task, ReaderPreset]:
+    """The alphabet is that of `--from`, then what the keywords and the charsets (or else the transcriptions) add."""
+    start, seed = asked.start, asked.seed
+    preset = preset_for(asked.preset, start).overridden(asked.changes, asked.steps)
     card, weights = load_model(start, "reader") if start else (Card(kind="reader", settings={}), {})
+    keywords = gather_keywords(file=asked.keywords_file)
+    recipes = preset.load_recipes(asked.recipes) if asked.recipes or not asked.shards else []
+    if keywords:
+        recipes = [recipe.changed({"keywords.words": keywords}) for recipe in recipes]
+    real = read_labelled(asked.real) if asked.real else []
+    source = blend(synthetic(asked.shards, recipes, seed, card.samples), real, asked.mix, seed)
+    transcribed = [text for picture in real for text in picture.texts]
+    data = digest(*(str(path.resolve()) for path in asked.shards), *map(repr, recipes), *transcribed, repr(asked.mix))
+
+    texts = [*keywords, *([] if preset.charsets else transcribed)]
     wanted = Alphabet.of([*map(charset, preset.charsets), *("".join(text.split()) for text in texts)])
     alphabet = Alphabet("".join(dict.fromkeys(card.alphabet + wanted.chars)))
     if not 2 < len(alphabet) < NOTHING:
@@ -84,7 +97,7 @@ def reader_task(
     if start:
         fill(model, _with_new_labels(weights, model.output), start)
     card = card.model_copy(update={"settings": preset.network.model_dump(mode="json"), "alphabet": alphabet.chars})
-    return Task(model, card, source, Batcher(preset, alphabet), _picture, data=data)
+    return Task(model, card, source, Batcher(preset, alphabet), _picture, data=data), preset
 
 
 def _with_new_labels(weights: Weights, output: nn.Linear) -> Weights:

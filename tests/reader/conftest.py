@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from spotter.reader.cli import train_reader
+from spotter.cli import train_reader
 
 WORDS = ["ox", "ten", "net", "tone", "note", "next", "onto", "oxen"]
 TINY = ["network.channels=[8, 16, 24]", "network.blocks=[0, 0, 0]", "network.hidden=24", "network.embedding=24"]

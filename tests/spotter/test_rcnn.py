@@ -106,3 +106,9 @@ def test_the_papers_schedules(trained):
     assert (rctw.steps, rctw.batch, rctw.learning_rate, rctw.search.sizes) == (32500, 16, 0.01, (1200,))
     guided = preset_for("paper-mtwi2018", trained, guided=True)
     assert (guided.steps, guided.learning_rate, guided.decay_at) == (1500, 0.0005, ())
+
+
+@pytest.mark.parametrize("table", ["", "guided."])
+def test_set_changes_the_guided_schedule_by_either_name(trained, table):
+    guided = preset_for("lite", trained, True, [f"{table}learning_rate=0.125", f"{table}steps=7"])
+    assert (guided.learning_rate, guided.steps) == (0.125, 7)

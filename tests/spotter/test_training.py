@@ -16,9 +16,9 @@ from spotter.devices import Team
 from spotter.feed import Feed
 from spotter.modelfile import load_model
 from spotter.preset import Preset
-from spotter.sources import blend
+from spotter.sources import blend, synthetic
 from spotter.training import Task, train
-from synthtext_zh import InputError
+from synthtext_zh import InputError, Recipe
 
 CPU = torch.device("cpu")
 PRESET = Preset(steps=12, batch=4, workers=0, warmup=2, precision="full", log_every=4)
@@ -98,6 +98,19 @@ def test_a_nan_stops_the_run_and_the_last_sound_model_stays(tmp_path):
 
 def test_a_schedule_by_the_clock_ignores_steps(tmp_path):
     assert load_model(train(tmp_path, slope(), PRESET.changed({"minutes": 1e-9}), 0, CPU))[0].steps == 1
+
+
+def test_steps_that_are_asked_for_replace_the_clock():
+    timed = PRESET.changed({"minutes": 25})
+    assert timed.overridden(["steps=7"]) == timed.overridden([], 7) == PRESET.changed({"steps": 7})
+    assert timed.overridden(["batch=2"]).minutes == 25
+
+
+def test_a_continued_run_draws_new_samples_in_another_mix_too():
+    recipes = [Recipe.load("lines")]
+    seen = {sample.jpeg for sample in map(synthetic([], recipes, 0, seen=0), range(6))}
+    guided = blend(synthetic([], recipes, 0, seen=6), [None], (2, 1), 0)
+    assert len({sample.jpeg for sample in map(guided, range(6, 12)) if sample} - seen) == 4
 
 
 def refuse(n):
