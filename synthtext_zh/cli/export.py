@@ -35,8 +35,10 @@ def export(shards: Path, out: Path, name: str, **options: Any) -> None:
     """Write SHARDS into the new folder OUT, in another tool's format."""
     from ..formats import exports
     from ..shards import Shards
+    from ..views import counted
     from .watching import list_reasons, progress, say
 
     done = exports.export(Shards(shards), out, name, progress=progress, **options)
-    say(f"{out}: {done.instances:,} {options['level']} from {done.images:,} images, as {name}.")
+    instances = counted(done.instances, options["level"].removesuffix("s"))
+    say(f"{out}: {instances} from {counted(done.images, 'image')}, as {name}.")
     list_reasons("Not carried over exactly:", done.notes)

@@ -1,10 +1,16 @@
 """`synthzh preview`."""
 
+from bisect import bisect_left
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import InputError
 from .options import PATH
+
+if TYPE_CHECKING:
+    from ..shards import Shards
 
 
 @click.command()
@@ -14,7 +20,7 @@ from .options import PATH
 @click.option("--start", type=click.IntRange(0), default=0, metavar="N", help="The first sample to show.")
 @click.option("--index", "indices", type=int, multiple=True, metavar="N", help="Show this sample; may be repeated.")
 @click.option("--seed", type=int, metavar="N", help="Pick the samples at random.")
-@click.option("--tile", type=click.IntRange(32, 8192), default=600, metavar="PX", help="Longest side of a sample.")
+@click.option("--tile", type=click.IntRange(32, 8192), metavar="PX", help="Longest side.  [default: 600, lines 1200]")
 @click.option("--polygons/--no-polygons", default=True, help="Draw lines, keywords, ignored regions and indices.")
 @click.option("--characters", is_flag=True, help="Draw each character's quad too.")
 def preview(
@@ -24,7 +30,7 @@ def preview(
     start: int,
     indices: tuple[int, ...],
     seed: int | None,
-    tile: int,
+    tile: int | None,
     polygons: bool,
     characters: bool,
 ) -> None:
@@ -34,20 +40,31 @@ def preview(
     """
     from random import Random
 
-    from ..errors import InputError
+    from ..views import counted
     from ..views.sheet import contact_sheet, draw_sample, save_picture
     from .watching import open_as_far_as_it_goes, say
 
     samples = open_as_far_as_it_goes(shards)
-    for index in (start, *indices):
-        if not 0 <= index < len(samples):
-            raise InputError(f"{shards}: no sample {index}: they run from 0 to {len(samples) - 1}")
-    rest = range(start, len(samples))
-    count = min(count or (150 if samples.manifest.bare_lines else 12), len(rest))
-    chosen = indices or (rest[:count] if seed is None else sorted(Random(seed).sample(rest, count)))
+    usual_count, usual_tile = (150, 1200) if samples.manifest.bare_lines else (12, 600)
+    rest = range(_place(samples, start, exactly=False), len(samples))
+    count = min(count or usual_count, len(rest))
+    picked = rest[:count] if seed is None else sorted(Random(seed).sample(rest, count))
+    chosen = [_place(samples, index, exactly=True) for index in indices] or picked
+    captions = [str(samples.number(place)) if polygons else "" for place in chosen]
     tiles = [
-        draw_sample(sample, tile, polygons=polygons, characters=characters, caption=str(index) if polygons else "")
-        for index, sample in zip(chosen, samples.read(chosen), strict=True)
+        draw_sample(sample, tile or usual_tile, polygons=polygons, characters=characters, caption=caption)
+        for caption, sample in zip(captions, samples.read(chosen), strict=True)
     ]
     save_picture(contact_sheet(tiles), output)
-    say(f"{output}: {len(tiles)} of {len(samples):,} samples.")
+    say(f"{output}: {len(tiles)} of {counted(len(samples), 'sample')}.")
+
+
+def _place(samples: "Shards", number: int, exactly: bool) -> int:
+    """Where the sample with this index in the whole set lies among those that exist; or else the next one."""
+    place = bisect_left(range(len(samples)), number, key=samples.number)
+    if place == len(samples) or (exactly and samples.number(place) != number):
+        gaps = ", with gaps" if samples.missing else ""
+        raise InputError(
+            f"{samples.path}: no sample {number}: they run from {samples.number(0)} to {samples.number(-1)}{gaps}"
+        )
+    return place

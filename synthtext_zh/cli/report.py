@@ -14,18 +14,19 @@ from .options import PATH, workers_option
 @workers_option
 def report(shards: Path, output: Path, real: Path | None, workers: int) -> None:
     """Write one self-contained HTML page about SHARDS: samples, histograms, fonts, keywords and what was skipped."""
-    from ..errors import InputError
     from ..formats import read_labelled
     from ..parallel import one_thread
     from ..views.measures import measure_real, measure_shards
+    from ..views.page import check_page_name
     from ..views.report import write_report
-    from .watching import counts, open_as_far_as_it_goes, progress, say
+    from .watching import counts, list_reasons, open_as_far_as_it_goes, progress, say
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{output}: name a .html file")
+    check_page_name(output)
     samples = open_as_far_as_it_goes(shards)
     with one_thread():
         theirs = measure_real(read_labelled(real), workers, progress) if real else None
         ours = measure_shards(samples, workers, progress)
     write_report(output, samples, ours, theirs)
     say(f"{output}: {counts(ours.tally)}.")
+    if theirs:
+        list_reasons("Real images that were not measured:", theirs.tally.skipped)

@@ -13,6 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from ..parallel import Advance
 from ..shards import Shards
 from ..shards.columns import Tally
+from ..views import counted
 
 _REDRAW, _LOG = 0.1, 30  # seconds between updates on a terminal, and elsewhere
 _REASONS = 12
@@ -63,7 +64,7 @@ def progress(stage: str, total: int) -> Iterator[Advance]:
 
 
 def counts(tally: Tally) -> str:
-    return f"{tally.images:,} images, {tally.lines:,} lines, {tally.keywords:,} keywords"
+    return f"{counted(tally.images, 'image')}, {counted(tally.lines, 'line')}, {counted(tally.keywords, 'keyword')}"
 
 
 def list_reasons(title: str, reasons: Mapping[str, int]) -> None:

@@ -158,7 +158,7 @@ def _check_disk(folder: Path, manifest: Manifest, trial: list[Block], total: int
             f"{folder}: {total:,} images need about {_amount(need + working_room)} of disk and {_amount(free)} is "
             "free: make room, or lower --count"
         )
-    return f"{total:,} images need about {_amount(need)} of disk; {_amount(free)} is free."
+    return f"This needs about {_amount(max(need, 1e5))} of disk; {_amount(free)} is free."
 
 
 def _amount(size: float) -> str:

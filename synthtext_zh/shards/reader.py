@@ -73,6 +73,10 @@ class Shards(Sequence[Sample]):
         step = min(512 if self.manifest.bare_lines else 64, 1 + len(span) // 16)
         return (span[i : i + step] for i in range(0, len(span), step))
 
+    def number(self, index: int) -> int:
+        """The index in the whole set, as `verify` and `Renderer` know it. It differs where shards are missing."""
+        return self._locate(index)[1]
+
     def _locate(self, index: int) -> tuple[ShardFile, int]:
         if not -len(self) <= index < len(self):
             raise IndexError(f"no sample {index} among {len(self)}")

@@ -1,1 +1,6 @@
 """Contact sheets and HTML pages."""
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 image`, `1,000 images`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -9,6 +9,7 @@ from functools import partial
 import cv2
 import numpy as np
 
+from ..errors import InputError
 from ..formats import LabelledImage
 from ..geometry import edges, extent, rectify
 from ..parallel import Progress, ordered_map, unwatched
@@ -84,8 +85,11 @@ def _measure_real(image: LabelledImage) -> Figures:
     figures = Figures()
     if image.polygons is None:
         figures.values["length"] += map(len, image.texts)
-    else:
+        return figures
+    try:
         _measure_lines(read_picture(image.path, upright=False), image.texts, image.polygons, figures)
+    except InputError as error:
+        figures.tally.skipped[str(error)] += 1
     return figures
 
 

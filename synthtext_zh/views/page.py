@@ -11,6 +11,7 @@ import numpy as np
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from ..errors import InputError
 from ..pictures import encode_jpeg
 from ..storage import atomic, bundled
 
@@ -23,8 +24,15 @@ def data_uri(image: np.ndarray) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
+def check_page_name(path: Path) -> None:
+    """In `--html fonts/*.ttf` the shell makes a font the name, and it must not be replaced."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: name a .html file")
+
+
 def write_page(template_name: str, path: Path, **values: Any) -> None:
     """Fill `templates/TEMPLATE_NAME` with `values`. The base template has the blocks `title`, `style` and `body`."""
+    check_page_name(path)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -43,7 +51,7 @@ def _font_face(page: str) -> str:
     """CSS that carries the page's own Chinese glyphs, for a reader whose machine has none."""
     if page.isascii():
         return ""
-    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"]))
+    subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, name_IDs=["*"], notdef_outline=True))
     subsetter.populate(unicodes=[ord(char) for char in set(page) if not char.isascii()])
     with TTFont(bundled("fonts") / _FONT, recalcBBoxes=False, recalcTimestamp=False) as font:
         subsetter.subset(font)

@@ -13,6 +13,7 @@ import numpy as np
 from ..glyphs import charset
 from ..shards import Shards
 from ..shards.manifest import Manifest, dotted
+from . import counted
 from .measures import Figures
 from .page import data_uri, write_page
 from .sheet import draw_sample
@@ -56,7 +57,8 @@ def write_report(path: Path, shards: Shards, ours: Figures, real: Figures | None
     write_page(
         "report.html",
         path,
-        name=shards.path.name,
+        name=shards.path.resolve().name,
+        counted=counted,
         manifest=shards.manifest,
         missing=shards.missing,
         tally=ours.tally,
@@ -78,7 +80,7 @@ def _samples(shards: Shards) -> list[dict[str, Any]]:
     indices = np.unique(np.linspace(0, len(shards) - 1, 60 if shards.manifest.bare_lines else 12).astype(int)).tolist()
     return [
         {
-            "index": index,
+            "index": shards.number(index),
             "plain": data_uri(draw_sample(sample, 640, polygons=False)),
             "labelled": data_uri(draw_sample(sample, 640)),
             "texts": [line.text for line in sample.lines],

@@ -16,6 +16,7 @@ from ..storage import atomic
 LINE, KEYWORD, CHARACTER, IGNORED = (0, 255, 80), (255, 0, 220), (255, 220, 0), (160, 160, 160)
 _GAP, _GROUND = 4, 32
 _FRACTION_BITS = 4
+_TYPE = cv2.FONT_HERSHEY_SIMPLEX, 0.38
 _KINDS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _LONGEST = 16_000  # px; WebP's limit, and more than viewers open
 
@@ -41,8 +42,9 @@ def draw_sample(
             cv2.circle(picture, points[0].tolist(), 2 << _FRACTION_BITS, LINE, -1, cv2.LINE_AA, _FRACTION_BITS)
         outline((keyword.polygon for keyword in sample.keywords), KEYWORD)
     if caption:
-        picture = cv2.copyMakeBorder(picture, 0, 14, 0, 0, cv2.BORDER_CONSTANT, value=(_GROUND,) * 3)
-        cv2.putText(picture, caption, (1, size[1] + 11), cv2.FONT_HERSHEY_SIMPLEX, 0.38, (200,) * 3, 1, cv2.LINE_AA)
+        more = max(0, cv2.getTextSize(caption, *_TYPE, 1)[0][0] + 2 - size[0])  # a cut number reads as another
+        picture = cv2.copyMakeBorder(picture, 0, 14, 0, more, cv2.BORDER_CONSTANT, value=(_GROUND,) * 3)
+        cv2.putText(picture, caption, (1, size[1] + 11), *_TYPE, (200,) * 3, 1, cv2.LINE_AA)
     return picture
 
 

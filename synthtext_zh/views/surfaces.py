@@ -6,14 +6,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from ..geometry import project, scale_shift
 from ..recipe import SceneSettings
 from ..scenes.preparing import free_surfaces
 from ..scenes.sources import WORKING_SIDE, Source
 from ..scenes.surfaces import Surfaces
-from ..storage import atomic
+from .sheet import save_picture
 
 TILE = (480, 360)
 _SQUARE = 20  # pixels a side of one square, in the middle of its surface
@@ -21,13 +20,11 @@ _GAP = 4
 
 
 def write_preview(path: Path, sources: Sequence[Source], settings: SceneSettings, count: int) -> None:
-    """A PNG sheet of up to `count` backgrounds, spread evenly over `sources`."""
+    """A sheet of up to `count` backgrounds, spread evenly over `sources`."""
     count = min(count, len(sources))
     shown = [sources[i * len(sources) // count] for i in range(count)]
     tiles = [draw_surfaces(source.picture(WORKING_SIDE), free_surfaces(settings, source)) for source in shown]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic(path) as scratch:
-        Image.fromarray(tiled(tiles)).save(scratch, "PNG", compress_level=3)
+    save_picture(tiled(tiles), path)
 
 
 def draw_surfaces(image: np.ndarray, surfaces: Surfaces) -> np.ndarray:

@@ -10,8 +10,10 @@ from synthtext_zh import Shards
 from synthtext_zh.cli.watching import list_reasons
 from synthtext_zh.formats import read_labelled
 from synthtext_zh.formats.exports import export
+from synthtext_zh.pictures import encode_jpeg
+from synthtext_zh.storage import bundled
 from synthtext_zh.views.measures import contrast, measure_real, measure_shards
-from synthtext_zh.views.sheet import contact_sheet
+from synthtext_zh.views.sheet import contact_sheet, draw_sample
 
 
 def test_a_preview_draws_polygons_unless_told_not_to(write, synthzh, sample_at, tmp_path):
@@ -39,6 +41,47 @@ def test_an_unfinished_set_is_shown_with_a_warning(write, synthzh, tmp_path, com
     assert "name a ." in synthzh(command, folder, "--output", folder / "manifest.json").output
 
 
+@pytest.mark.parametrize("name", [".", "shard-00002.h5"])
+def test_samples_keep_their_indices_where_shards_are_missing(write, synthzh, tmp_path, name):
+    folder = write()
+    synthzh("preview", folder, "--output", tmp_path / "whole.png", "--index", 8, "--index", 9)
+    (folder / "shard-00001.h5").unlink()
+    for choice in (["--index", 8, "--index", 9], ["--start", 5]):
+        assert synthzh("preview", folder / name, "--output", tmp_path / "part.png", *choice).exit_code == 0
+        assert (tmp_path / "part.png").read_bytes() == (tmp_path / "whole.png").read_bytes()
+    for choice in (["--index", 5], ["--index", -1], ["--start", 10]):
+        assert "no sample" in synthzh("preview", folder / name, "--output", tmp_path / "part.png", *choice).output
+    synthzh("report", folder / name, "--output", tmp_path / "a.html", "--workers", 1)
+    page = BeautifulSoup((tmp_path / "a.html").read_bytes(), "html.parser")
+    assert [number.text for number in page.select("figcaption b")][-2:] == ["8", "9"]
+
+
+def test_a_narrow_sample_shows_all_of_its_index(sample_at):
+    narrow, wide = (draw_sample(sample_at(0), side, caption="1234567")[-14:] for side in (16, 200))
+    assert (narrow > 100).sum() == (wide > 100).sum() > 0
+
+
+def test_long_bare_lines_are_not_shrunk_in_a_preview(write, sample_at, synthzh, tmp_path):
+    long = replace(sample_at(0), jpeg=encode_jpeg(np.zeros((48, 1100, 3), np.uint8)), size=(1100, 48))
+    synthzh("preview", write(1, {"scene.kind": "line"}, make=lambda i: long), "--output", tmp_path / "a.png")
+    assert Image.open(tmp_path / "a.png").width == 1108
+
+
+def test_a_report_on_one_image_goes_on_past_a_broken_real_one(write, synthzh, tmp_path):
+    export(Shards(write(2, name="other")), tmp_path / "real", "icdar")
+    (tmp_path / "real/images/img_1.jpg").write_text("damaged")
+    output = synthzh("report", write(1), "-o", tmp_path / "a.html", "--real", tmp_path / "real", "--workers", 1).output
+    assert "1 image, 3 lines, 1 keyword." in output and "img_1.jpg: not a readable picture" in output
+    source = (tmp_path / "a.html").read_text("utf-8")
+    assert "Real: 3 of 6 lines measured" in source and str(tmp_path) not in source
+
+
+def test_a_page_does_not_replace_a_font(synthzh, tmp_path):
+    (tmp_path / "a.ttf").write_text("a font")
+    result = synthzh("fonts", "audit", "--html", tmp_path / "a.ttf", bundled("fonts") / "ComicNeue-Bold.otf")
+    assert "name a .html file" in result.output and (tmp_path / "a.ttf").read_text() == "a font"
+
+
 def test_lines_are_measured_alike_in_shards_and_in_real_data(write, tmp_path):
     shards = Shards(write())
     ours = measure_shards(shards)
@@ -63,6 +106,7 @@ def test_a_report_stands_alone_and_keeps_text_as_text(write, sample_at, synthzh,
     source = (tmp_path / "report.html").read_text("utf-8")
     page = BeautifulSoup(source, "html.parser")
     assert not page.select("script, i, link") and "someone" not in source
+    assert "1.5 Embedded, " in source and "@font-face { font-family: Embedded" in source
     assert all(image["src"].startswith("data:") for image in page.select("img"))
     assert all(url.startswith("data:") for url in re.findall(r"url\((.{5})", source))
     assert all(text in page.text for text in ("<script> | 大学 | &amp;", "<i>词", "10 images with 30 lines", "no room"))
