@@ -11,6 +11,12 @@ from numpy.typing import ArrayLike
 MATCH_IOU = 0.5
 # How the Unicode names of letters begin in scripts that put no spaces between words.
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "BOPOMOFO", "THAI", "LAO", "KHMER", "MYANMAR")
+_HALF_WIDTH = {0x3000: 0x20} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def fold(text: str) -> str:
+    """`text`, at the same length, with full-width forms of ASCII as ASCII: a picture cannot tell them apart."""
+    return text.translate(_HALF_WIDTH)
 
 
 def spaced_letter(char: str) -> bool:
@@ -20,6 +26,7 @@ def spaced_letter(char: str) -> bool:
 
 def contains(text: str, keyword: str) -> bool:
     """Whether `text` holds `keyword` in the same letter case: Chinese anywhere, spaced scripts as a whole word."""
+    text, keyword = fold(text), fold(keyword)
     start = text.find(keyword)
     while start >= 0:
         end = start + len(keyword)

@@ -7,16 +7,12 @@ from functools import cached_property
 
 from synthtext_zh import InputError
 
+from ..metrics import fold
+
 BLANK = 0
 
 _WIDE = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # hanzi, kana and their punctuation
 _TRACKING = re.compile(f"(?<=[{_WIDE}]) | (?=[{_WIDE}])")
-_HALF_WIDTH = {0x3000: 0x20} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-
-
-def fold(text: str) -> str:
-    """`text`, at the same length, with full-width forms of ASCII as ASCII: a picture cannot tell them apart."""
-    return text.translate(_HALF_WIDTH)
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,8 @@ def test_order_of_tied_items_is_irrelevant(items, rng):
         ("The", "the", False),
         ("café", "caf", False),
         ("正品NIKE鞋2", "NIKE", True),
+        ("全场５折", "5折", True),
+        ("NIKE鞋", "ＮＩＫＥ", True),
         ("包\n邮", "包邮", False),
     ],
 )
