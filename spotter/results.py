@@ -9,6 +9,10 @@ import numpy as np
 
 from synthtext_zh.errors import InputError
 
+from .metrics import shared_area
+
+DRAWING = ".hits.jpg"  # ends the name of a picture with its hits drawn on it
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Hit:
@@ -42,6 +46,16 @@ class Finder(Protocol):
 
         `upright` applies EXIF rotation, as in `read_picture`.
         """
+
+
+def distinct_hits(hits: Iterable[Hit]) -> list[Hit]:
+    """Best first. A place that was found twice, in pieces or lines that overlap, keeps its better hit."""
+    kept: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: -hit.score):
+        shares = (shared_area(hit.polygon, other.polygon) for other in kept if other.keyword == hit.keyword)
+        if all(both <= min(areas) / 2 for both, *areas in shares):
+            kept.append(hit)
+    return kept
 
 
 def ranked(results: Iterable[Found], keyword: str) -> list[Found]:

@@ -15,12 +15,13 @@ from synthtext_zh.pictures import read_picture
 from ..card import BUNDLED_RCNN
 from ..devices import fast_dtype
 from ..modelfile import fill, load_model
-from ..results import Found, Hit
+from ..results import Found, Hit, distinct_hits
 from .evidence import Evidence, map_evidence, mask_evidence, weighed
 from .look import second_look
 from .maps import Maps
 from .network import Network
 from .outlines import Outline, core_outlines, mask_outline, merged
+from .pieces import distinct_lines, pieces
 from .regions import Regions
 from .scaling import GREY, normalised, padded_side, resized
 from .settings import ModelSettings, SearchSettings
@@ -31,7 +32,7 @@ _LONGEST = 4096  # px, of what the network is shown
 class Sighting(NamedTuple):
     scores: dict[str, float]
     hits: list[Hit]  # best first, the faint ones too
-    lines: list[np.ndarray]  # best first
+    lines: list[np.ndarray]  # best first, piece by piece in a very long picture
 
 
 class _View(NamedTuple):
@@ -58,7 +59,7 @@ class Searcher:
     def load(cls, path: Path | None, device: torch.device, changes: Mapping[str, Any] | None = None) -> Self:
         """From a model file, or the bundled one. `changes` are dotted keys such as `search.sizes`."""
         card, weights = load_model(path or BUNDLED_RCNN, "rcnn")
-        settings = ModelSettings.checked(card.settings, str(path)).searching(changes or {})
+        settings = ModelSettings.checked(card.settings, str(path or BUNDLED_RCNN)).searching(changes or {})
         with torch.random.fork_rng([]):
             network = Network(settings.network, len(card.keywords), len(card.alphabet))
         fill(network, weights, path or BUNDLED_RCNN)
@@ -81,12 +82,25 @@ class Searcher:
             yield Found(path, scores, tuple(hit for hit in hits if hit.score >= self.settings.threshold), tuple(lines))
 
     def lines(self, image: np.ndarray) -> list[np.ndarray]:
-        """Polygons of the text lines in an RGB picture, whatever they say; best first."""
-        scales = self._scales(image)
-        return self._lines([self._view(image, scale, not self.lines_from_maps, keywords=False) for scale in scales])
+        """Polygons of the text lines in an RGB picture, whatever they say; ordered as in a `Sighting`."""
+        return distinct_lines([[line + corner for line in self._lines_in(piece)] for piece, corner in pieces(image)])
 
     def search(self, image: np.ndarray) -> Sighting:
         """`image` is uint8 (H, W, 3), RGB."""
+        seen = [(self._search_in(piece), corner) for piece, corner in pieces(image)]
+        if len(seen) == 1:
+            return seen[0][0]
+        return Sighting(
+            {word: max(each.scores[word] for each, _ in seen) for word in self.wanted},
+            distinct_hits([replace(hit, polygon=hit.polygon + corner) for each, corner in seen for hit in each.hits]),
+            distinct_lines([[line + corner for line in each.lines] for each, corner in seen]),
+        )
+
+    def _lines_in(self, image: np.ndarray) -> list[np.ndarray]:
+        scales = self._scales(image)
+        return self._lines([self._view(image, scale, not self.lines_from_maps, keywords=False) for scale in scales])
+
+    def _search_in(self, image: np.ndarray) -> Sighting:
         regions = "masks" in self.weights or not self.lines_from_maps
         views = [self._view(image, scale, regions, "map" in self.weights) for scale in self._scales(image)]
         lines = self._lines(views)

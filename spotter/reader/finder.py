@@ -11,7 +11,7 @@ from synthtext_zh import InputError
 from synthtext_zh.geometry import extent
 
 from ..along import part
-from ..results import Found, Hit
+from ..results import Found, Hit, distinct_hits
 from .alphabet import Alphabet
 from .anytext import Language
 from .library import Library
@@ -69,8 +69,7 @@ class ReaderFinder:
         scores = np.zeros((len(entries), len(self.keywords)))
         np.maximum.at(scores, (readings.pictures[matches["line"]], matches["keyword"]), matches["score"])
         hits: list[list[Hit]] = [[] for _ in entries]
-        shown = matches[matches["score"] > SHOWN]
-        for line, keyword, score, first, last in shown[np.argsort(-shown["score"], kind="stable")].tolist():
+        for line, keyword, score, first, last in matches[matches["score"] > SHOWN].tolist():
             polygon = _outline(readings, line, first, last, self._lengths[keyword])
             hits[readings.pictures[line]].append(Hit(self.keywords[keyword], score, polygon))
         results = zip(scores.tolist(), hits, readings.lines(), strict=True)
@@ -79,7 +78,7 @@ class ReaderFinder:
                 yield entry
             else:
                 row, its_hits, its_lines = next(results)
-                yield Found(path, dict(zip(self.keywords, row, strict=True)), tuple(its_hits), its_lines)
+                yield Found(path, dict(zip(self.keywords, row, strict=True)), tuple(distinct_hits(its_hits)), its_lines)
 
 
 def _outline(readings: Readings, line: int, first: int, last: int, characters: int) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 from .posteriors import FRAME, Posteriors
 
 # Raise it when the layout below changes, or anything that changes what is read from a picture.
-VERSION = 2
+VERSION = 3
 
 _HEAD = struct.Struct("<4I")  # width, height, lines, points; the records of lines, points and frames follow
 _LINE = np.dtype([("points", "<u4"), ("frames", "<u4"), ("vertical", "?")])

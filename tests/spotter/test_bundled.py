@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
+from PIL import Image
 
 from spotter import Spotter
+from spotter.drawing import _caption
 from spotter.metrics import average_precision, iou
 from synthtext_zh import InputError, Recipe, Renderer
 
@@ -42,6 +45,23 @@ def test_the_bundled_reader_finds_other_keywords_where_they_stand(streets):
         for keyword in sample.keywords
     ]
     assert len(placed) >= 8 and sum(placed) >= 0.75 * len(placed)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_both_models_find_each_place_once_in_a_very_long_picture(tmp_path, axis):
+    words, text = ("包邮", "火锅"), _caption("正宗火锅底料全场买就包邮到家啦", 24)  # 30 x 364 px
+    # The first two pieces overlap from 765 to 1024: side by side, each lacks an end of the second line.
+    starts = [40, 850 if axis else 700, 3700]
+    long = np.full((4084, 420, 3) if axis else (200, 4084, 3), 255, np.uint8)
+    for start in starts:
+        left, top = (20, start) if axis else (start, 80)
+        long[top : top + text.shape[0], left : left + text.shape[1]] = text
+    Image.fromarray(long).save(tmp_path / "long.png")
+    [found] = Spotter(words).search(tmp_path)
+    for word, middle in zip(words, [15, 15] if axis else [11 * 24, 3 * 24], strict=True):
+        places = sorted(hit.polygon.mean(0)[axis] for hit in found.hits if hit.keyword == word)
+        assert places == pytest.approx(np.add(starts, middle), abs=10)
+    assert len(found.lines) == (3 if axis else 4)
 
 
 def test_search_settings_reach_the_readers_detector_past_the_cache(streets):
