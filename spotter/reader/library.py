@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synthtext_zh import InputError, __version__
-from synthtext_zh.storage import cached, digest, file_digest
+from synthtext_zh.storage import cache_folder, cached, digest, file_digest
 
 from ..card import model_file, read_card
 from .alphabet import Alphabet
@@ -16,6 +17,21 @@ from .readings import VERSION, encode
 if TYPE_CHECKING:
     from ..rcnn.search import Searcher
     from .reading import Reader
+
+# Entries fall evenly into 256 folders, so the whole is bounded by trimming only the folder that gets a new one.
+FOLDER_BYTES = 4 * 2**30 // 256
+_BLOCK = 4096  # a file takes whole blocks of the disk
+
+
+def _make_room(folder: Path) -> None:
+    """Remove the entries that were written first. Any that another search wants is only read again."""
+    with suppress(OSError):
+        files = sorted(((entry.stat(), entry.path) for entry in os.scandir(folder)), key=lambda f: -f[0].st_mtime_ns)
+        used = 0
+        for file, path in files:
+            used += -(-file.st_size // _BLOCK) * _BLOCK
+            if used > FOLDER_BYTES:
+                Path(path).unlink(missing_ok=True)
 
 
 class _Unreadable(InputError):
@@ -34,7 +50,7 @@ class Library:
         if self._detector_file:
             read_card(self._detector_file, "rcnn")
         files = filter(None, [self._reader_file, self._detector_file])
-        self._folder = f"readings/{digest(str(VERSION), __version__, repr(self._changes), *map(file_digest, files))}"
+        self._models = digest(str(VERSION), __version__, repr(self._changes), *map(file_digest, files))
 
     def entry(self, path: Path, upright: bool) -> bytes | InputError:
         """The picture's lines as `readings.encode` writes them, or why it cannot be read. A bad model is raised."""
@@ -43,10 +59,16 @@ class Library:
         except OSError as error:
             return InputError(f"{path}: not a readable picture ({error.strerror})")
         # The change time moves even when a file is replaced by one of the same size and modification time.
-        stamp = f"{file.st_size} {file.st_mtime_ns} {file.st_ctime_ns} {upright}"
+        stamp = f"{file.st_size} {file.st_mtime_ns} {file.st_ctime_ns} {upright} {self._models}"
         name = digest(os.path.abspath(path), stamp)  # noqa: PTH100 (resolving links costs more than the whole look-up)
+        folder = f"readings/{name[:2]}"
+
+        def read() -> bytes:
+            _make_room(cache_folder() / folder)
+            return self._read(path, upright)
+
         try:
-            return cached(f"{self._folder}/{name[:2]}/{name}", lambda: self._read(path, upright))
+            return cached(f"{folder}/{name}", read)
         except _Unreadable as error:
             return error
 

@@ -146,3 +146,17 @@ def test_eval_gives_the_map_and_the_perplexity(hand, transcribed, tmp_path):
     assert result.exit_code == 0, result.output
     report = json.loads((tmp_path / "out.json").read_text())
     assert report["mAP"] > 0.95 and 1 < report["perplexity"] < 7
+
+
+def test_a_full_cache_folder_loses_its_oldest_entries_and_only_to_a_new_one(hand, paths, tmp_path, monkeypatch):
+    found_in(paths[:1], hand)
+    [entry] = (tmp_path / "cache" / "readings").glob("*/*")
+    for age in (1, 2, 3):
+        entry.with_name(f"{age}").write_bytes(b"x")
+        os.utime(entry.with_name(f"{age}"), (1e9 - age, 1e9 - age))
+    monkeypatch.setattr("spotter.reader.library.FOLDER_BYTES", 2 * 4096)
+    found_in(paths[:1], hand)
+    assert len(list(entry.parent.iterdir())) == 4
+    entry.unlink()
+    assert found_in(paths[:1], hand)[0].hits
+    assert {path.name for path in entry.parent.iterdir()} == {"1", "2", entry.name}
