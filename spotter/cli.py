@@ -78,6 +78,7 @@ def find(paths: tuple[Path, ...], draw: Path | None, top: int, report: Path | No
     from synthtext_zh.errors import InputError
 
     from .find import pictures_under
+    from .outputs import write_report
     from .results import ranked
 
     pictures, spotter = pictures_under(paths), _spotter((), report, **choices)
@@ -89,18 +90,22 @@ def find(paths: tuple[Path, ...], draw: Path | None, top: int, report: Path | No
     for found in _watched(spotter.find(pictures), len(pictures)):
         if isinstance(found, InputError):
             unreadable.append(str(found))
-            continue
-        results.append(found)
-        if draw:
-            write_drawing(found, targets[found.path])
+        else:
+            results.append(found)
     if not results:
         raise InputError(unreadable[0])
-    _write_json(report, {"images": [found.as_json() for found in results], "unreadable": unreadable})
-    for keyword in spotter.keywords:
-        for found in ranked(results, keyword)[:top]:
-            click.echo(f"{keyword}\t{found.scores[keyword]:.3f}\t{click.format_filename(found.path)}")
-    for message in unreadable:
-        click.echo(f"Skipped {message}", err=True)
+    try:
+        for keyword in spotter.keywords:
+            for found in ranked(results, keyword)[:top]:
+                click.echo(f"{keyword}\t{found.scores[keyword]:.3f}\t{click.format_filename(found.path)}")
+        for message in unreadable:
+            click.echo(f"Skipped {message}", err=True)
+    finally:  # `| head` may have closed the output
+        if report:
+            write_report(report, {"images": [found.as_json() for found in results], "unreadable": unreadable})
+        if draw:
+            for found in _watched(results, len(results), "Drawing"):
+                write_drawing(found, targets[found.path])
 
 
 @main.command("eval")
@@ -110,6 +115,7 @@ def score(data: Path, report: Path | None, **choices: Any) -> None:
     """Search labelled real images, or shards, and give the retrieval mAP."""
     require_extra()
     from .evaluation import evaluate, labelled
+    from .outputs import write_report
 
     with labelled(data) as truth:
         spotter = _spotter(truth.keywords, report, **choices)
@@ -120,7 +126,8 @@ def score(data: Path, report: Path | None, **choices: Any) -> None:
     if choices["lm"] and (perplexity := spotter.reader.perplexity(texts)):
         scores["perplexity"] = perplexity
         click.echo(f"Perplexity of the character model on the labels: {perplexity:.2f}")
-    _write_json(report, scores)
+    if report:
+        write_report(report, scores)
     for keyword, value in scores["AP"].items():
         click.echo(f"{value:.3f}  {keyword}")
     if scores["absent"]:
@@ -142,13 +149,14 @@ def pack(model: Path, output: Path, changes: tuple[str, ...]) -> None:
     from synthtext_zh.settings import assignments
 
     from .modelfile import halved, load_model, save_model
+    from .outputs import prepare_weights
     from .rcnn.settings import ModelSettings
 
     card, weights = load_model(model, "rcnn" if changes else None)
     if changes:
         settings = ModelSettings.checked(card.settings, str(model)).searching(assignments(changes))
         card = card.model_copy(update={"settings": settings.model_dump(mode="json")})
-    output.parent.mkdir(parents=True, exist_ok=True)
+    prepare_weights(output, model)
     save_model(output, card, halved(weights))
 
 
@@ -158,10 +166,11 @@ def pack(model: Path, output: Path, changes: tuple[str, ...]) -> None:
 def backbone(output: Path, preset: str) -> None:
     """Fetch a preset's ImageNet weights, for `--set imagenet=FILE` on a machine with no network."""
     require_extra(training=True)
+    from .outputs import prepare_weights
     from .rcnn.settings import RcnnPreset
     from .rcnn.weights import write_backbone
 
-    output.parent.mkdir(parents=True, exist_ok=True)
+    prepare_weights(output)
     write_backbone(RcnnPreset.load(preset).network, output)
 
 
@@ -178,26 +187,16 @@ def _spotter(
 
     from .find import Spotter
     from .keywords import gather_keywords
+    from .outputs import prepare_report
 
     if report:
-        report.parent.mkdir(parents=True, exist_ok=True)  # fails before the search, not after
+        prepare_report(report)
     return Spotter(gather_keywords(words, keywords_file) or usual, changes=assignments(changes), **models)
 
 
-def _watched(results: Iterable, total: int) -> Iterable:
+def _watched(results: Iterable, total: int, doing: str = "Searching") -> Iterable:
     from rich.console import Console
     from rich.progress import track
 
     console = Console(stderr=True)
-    return track(results, "Searching", total, console=console, transient=True, disable=not console.is_terminal)
-
-
-def _write_json(path: Path | None, values: dict[str, Any]) -> None:
-    import json
-
-    from synthtext_zh.storage import atomic
-
-    if path:
-        with atomic(path) as scratch:
-            # A file name that is not valid Unicode becomes a JSON escape.
-            scratch.write_text(json.dumps(values, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")
+    return track(results, doing, total, console=console, transient=True, disable=not console.is_terminal)

@@ -1,6 +1,6 @@
 """`Spotter`: search pictures for keywords, with whichever model can."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -11,15 +11,16 @@ from synthtext_zh.storage import files_under
 
 from .keywords import gather_keywords
 from .options import require_extra
-from .results import Finder, Found
+from .results import DRAWING, Finder, Found
 
 Location = str | PathLike[str]
 
 
 def pictures_under(paths: Iterable[Location]) -> list[Path]:
-    """The files named, and the pictures in and below the folders named, each once."""
+    """The files named, and the pictures in and below the folders named, each once, less earlier drawings of hits."""
     places = [Path(path) for path in paths]
-    found = list(dict.fromkeys(file for place in places for file in files_under(place, SUFFIXES)))
+    files = ((place, file) for place in places for file in files_under(place, SUFFIXES))
+    found = list(dict.fromkeys(file for place, file in files if not file.name.endswith(DRAWING) or file == place))
     if not found:
         raise InputError(f"{', '.join(map(str, places))}: no pictures here")
     return found
@@ -94,9 +95,10 @@ class Spotter:
             results.append(found)
         return results
 
-    def find(self, paths: Sequence[Path], *, upright: bool = True) -> Iterator[Found | InputError]:
+    def find(self, paths: Iterable[Location], *, upright: bool = True) -> Iterator[Found | InputError]:
         """As `Finder.find`: one result at a time, an error in the place of an unreadable picture."""
-        for parts in zip(*(finder.find(paths, upright=upright) for finder in self._finders), strict=True):
+        files = [Path(path) for path in paths]
+        for parts in zip(*(finder.find(files, upright=upright) for finder in self._finders), strict=True):
             errors = [part for part in parts if isinstance(part, InputError)]
             results = [part for part in parts if isinstance(part, Found)]
             yield errors[0] if errors else self._joined(*results) if len(results) > 1 else results[0]

@@ -1,5 +1,6 @@
 """Model files and checkpoints: safetensors, with a format version and a card in their metadata."""
 
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,14 +18,25 @@ Weights = dict[str, torch.Tensor]
 def write_tensors(path: Path, tensors: Mapping[str, torch.Tensor], notes: Mapping[str, str]) -> None:
     """Write a safetensors file, whole or not at all."""
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    metadata = {"spotter_format": str(FORMAT), "crc32": _checksum(plain), **notes}
     with atomic(path) as scratch:
-        scratch.write_bytes(safetensors.torch.save(plain, {"spotter_format": str(FORMAT), **notes}))
+        scratch.write_bytes(safetensors.torch.save(plain, metadata))
 
 
 def read_tensors(path: Path) -> tuple[Weights, dict[str, str]]:
     """Any safetensors file's tensors, half precision widened to float32, and its metadata."""
     notes, tensors = read_notes(path), safetensors.torch.load_file(path)
+    if "crc32" in notes and notes["crc32"] != _checksum(tensors):
+        raise InputError(f"{path}: damaged (its weights do not match their checksum); copy it again")
     return {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}, notes
+
+
+def _checksum(tensors: Mapping[str, torch.Tensor]) -> str:
+    """CRC-32 of the tensors' bytes in the order of their names. Safetensors itself notices only a wrong length."""
+    value = 0
+    for name in sorted(tensors):
+        value = zlib.crc32(tensors[name].flatten().view(torch.uint8).numpy().data, value)
+    return f"{value:08x}"
 
 
 def halved(weights: Mapping[str, torch.Tensor]) -> Weights:
@@ -47,4 +59,6 @@ def fill(model: torch.nn.Module, weights: Mapping[str, torch.Tensor], source: Pa
     given = {name: tensor.shape for name, tensor in weights.items()}
     if odd := sorted(name for name in shapes | given if shapes.get(name) != given.get(name)):
         raise InputError(f"{source}: the weights do not fit this network ({odd[0]}); use the settings that made them")
+    if odd := [name for name, tensor in weights.items() if not tensor.isfinite().all()]:
+        raise InputError(f"{source}: damaged ({odd[0]} holds NaN or infinity); copy it again")
     model.load_state_dict(weights)
