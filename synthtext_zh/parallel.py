@@ -14,6 +14,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.reduction import ForkingPickler
 from queue import SimpleQueue
@@ -64,12 +65,27 @@ def ordered_map(
         return
     pool: list[_Worker] = []
     try:
-        with one_thread():  # a forked child inherits a thread pool's locks but not its threads
+        with one_thread(), _ctrl_c_held():  # a forked child inherits a thread pool's locks but not its threads
             pool.extend(_Worker(function) for _ in first)
         yield from _in_order(pool, chain(first, items))
     finally:
         for worker in pool:
             worker.stop()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Processes begun here inherit the block, so a Ctrl-C during their start gives no traceback. Ours comes after."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    if multiprocessing.get_start_method() != "fork":
+        resource_tracker.ensure_running()  # its start would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Executor(Protocol):

@@ -140,6 +140,24 @@ build.write_shard = interrupt_and_wait
 
 
 @linux
+def test_a_ctrl_c_while_workers_are_spawned_stops_quietly(start, options, tmp_path):
+    interrupt = """
+import multiprocessing, os, time
+from synthtext_zh import parallel
+multiprocessing.set_start_method("spawn")
+def interrupt_the_workers_first(pool, items):
+    for worker in pool:
+        for _ in range(20):
+            os.kill(worker._process.pid, signal.SIGINT)
+            time.sleep(0.01)
+        assert worker._process.is_alive()
+    signal.raise_signal(signal.SIGINT)
+parallel._in_order = interrupt_the_workers_first
+"""
+    assert "carries on" in one_line(start("render", tmp_path / "out", *options, "--workers", 2, before=interrupt))
+
+
+@linux
 def test_a_killed_worker_gives_one_line_and_the_run_resumes(frozen, resumes, tmp_path):
     process = frozen()
     for worker in Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split():
