@@ -1,5 +1,6 @@
 """Settings as commented TOML files that extend one another, checked by pydantic. Recipes and presets are such."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from .errors import InputError
 from .textfiles import read_text
 
+_NOT_TOML = (ValueError, RecursionError)  # tomllib lets endless numbers and endless brackets through as these
 _PLAINER = {"extra_forbidden": "unknown key", "tuple_type": 'write a list in brackets, such as [4, 8] or ["a", "b"]'}
 
 
@@ -34,14 +36,15 @@ class Settings(BaseModel):
         """The settings called `name` in the folder `library`, or those in the file `name`."""
         known = {path.stem: path for path in sorted(library.glob("*.toml"))}
         path = known.get(str(name)) or (_children[-1].parent if _children else Path()) / name
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
             where = f"{_children[-1]}: extends: " if _children else ""
             raise InputError(f"{where}{name}: neither a file nor one of {', '.join(known)}")
         if path.resolve() in _children:
             raise InputError(f"{path}: extends: the files extend one another in a circle")
+        text = read_text(path)
         try:
-            values = tomllib.loads(read_text(path))
-        except tomllib.TOMLDecodeError as error:
+            values = tomllib.loads(text)
+        except _NOT_TOML as error:
             raise InputError(f"{path}: {error}") from error
         if not values:
             raise InputError(f"{path}: holds no settings")
@@ -69,7 +72,7 @@ def assignments(pairs: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set {pair}: write KEY=VALUE")
         try:
             changes[key] = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
+        except _NOT_TOML:
             changes[key] = text
     return changes
 

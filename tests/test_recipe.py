@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from synthtext_zh import InputError, Recipe, Renderer
@@ -64,6 +64,24 @@ def test_any_assignment_gives_a_recipe_or_our_error(key, value):
         assert str(error)
     else:
         assert Recipe.model_validate_json(recipe.model_dump_json()) == recipe
+
+
+ODD = [b"\0", b"\xff", b"[", b'"', b"\n", b"=", b"-", b"9" * 5000, b"[" * 5000, b"\\u0000", b"x" * 300]
+
+
+@given(st.integers(0, 2000), st.integers(0, 9), st.sampled_from(ODD))
+@example(0, 0, b'extends = "\\u0000"\n')
+@example(0, 0, b'extends = "' + b"x" * 300 + b'"\n')
+@example(0, 0, b"x = " + b"[" * 5000)
+@example(0, 0, b"x = " + b"9" * 5000 + b"\n")
+def test_any_damage_to_a_file_gives_a_recipe_or_our_error(tmp_path_factory, place, cut, splice):
+    data = (Path(__file__).parent / "version-1/recipe.toml").read_bytes()
+    place %= len(data)
+    (path := tmp_path_factory.getbasetemp() / "damaged.toml").write_bytes(data[:place] + splice + data[place + cut :])
+    try:
+        assert Recipe.load(path).count >= 1
+    except InputError as error:
+        assert "damaged.toml" in str(error)
 
 
 def test_a_version_1_recipe_with_every_key_and_its_palette_still_render():
