@@ -153,7 +153,7 @@ def _without_folders(recipe: Recipe) -> dict[str, Any]:
     if not _HUB_NAME.fullmatch(model) or Path(model).is_dir():
         values["scene"]["depth_model"] = _FOLDER
     for key, entries in values["glyphs"].items():
-        values["glyphs"][key] = merged = {}
+        values["glyphs"][key] = merged = dict[str, str]()
         for font, chars in entries.items():
             name = _name_or_hidden(font)
             merged[name] = merged.get(name, "") + chars
