@@ -52,8 +52,7 @@ def _start_worker(_: int) -> None:
     # A terminal or a scheduler signals every process. The training one saves its state first, then ends the workers.
     for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
-    if cv2.getNumThreads() > 1:
-        cv2.setNumThreads(1)
+    cv2.setNumThreads(0)
 
 
 def _unchanged(batch: Any) -> Any:
@@ -99,7 +98,7 @@ class Feed:
         if workers is None:
             cores = all_cores() // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
             workers = max(1, cores - 1) if on_gpu else cores // 8
-        cv2.setNumThreads(1)  # before the fork: a child that ends its parent's thread pool waits for ever
+        cv2.setNumThreads(0)
         loader = DataLoader(
             self.batches,
             batch_size=None,

@@ -38,15 +38,22 @@ def all_cores() -> int:
 
 
 @contextmanager
+def serial_opencv() -> Iterator[None]:
+    """On the small windows of a render, OpenCV's threads double the CPU time and save none."""
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(0)  # 1 would join the pool's threads, which in a forked child never end
+    try:
+        yield
+    finally:
+        if before > 1:
+            cv2.setNumThreads(before)
+
+
+@contextmanager
 def one_thread() -> Iterator[None]:
     """Keep OpenCV, BLAS and OpenMP to one thread."""
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with threadpool_limits(1):
-            yield
-    finally:
-        cv2.setNumThreads(before)
+    with serial_opencv(), threadpool_limits(1):
+        yield
 
 
 def ordered_map(

@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import InputError
 from ..glyphs import FontSet
 from ..labels import Sample
+from ..parallel import serial_opencv
 from ..recipe import Recipe
 from ..scenes import Backgrounds
 from ..scenes.scene import Scene
@@ -54,6 +55,7 @@ class Renderer:
             "backgrounds": self._backgrounds.fingerprint,
         }
 
+    @serial_opencv()
     def render(self, index: int) -> Sample:
         """Sample `index`, from 0; the recipe's `count` is no limit."""
         if (index := operator.index(index)) < 0:

@@ -1,4 +1,7 @@
+import os
 import pickle
+import subprocess
+import sys
 from collections import Counter
 
 import cv2
@@ -110,3 +113,22 @@ def test_bundled_keywords_do_not_stop_a_font_that_lacks_them(on_grey):
     assert "keywords.words: no font draws 中" in renderer.problems[0]
     assert {line.text for line in sample.lines} == {"Open"}
     assert any(reason.startswith("no font draws") for reason in sample.skipped)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_rendering_is_serial_leaves_the_callers_threads_alone_and_survives_a_fork():
+    script = """
+import multiprocessing, cv2, numpy as np
+from synthtext_zh import Recipe, Renderer
+from synthtext_zh.render import renderer as module
+paint, threads = module.paint, []
+module.paint = lambda *arguments: (threads.append(cv2.getNumThreads()), paint(*arguments))
+def jpeg(index): return Renderer(Recipe.load("web")).render(index).jpeg
+cv2.setNumThreads(4)
+first = jpeg(0)
+assert threads == [1] and cv2.getNumThreads() == 4
+cv2.GaussianBlur(np.zeros((2000, 2000), np.uint8), (5, 5), 1)  # starts the pool
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply_async(jpeg, [0]).get(100) == first
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
