@@ -15,6 +15,7 @@ BLACK, WHITE = (0.0, 0.0, 0.0), (255.0, 255.0, 255.0)
 BOARD = 1.4  # sign makers choose colours that stand well apart
 WATERMARK = 0.5  # the share of the contrast that a watermark needs
 CLUTTER_WEIGHT = 1.3  # grey levels of contrast that each level of clutter calls for
+WORST_CLUTTER = 0.7  # of the clutter under one character, which counts however calm the rest of the line is
 
 Kind = Literal["flat", "outline", "hollow", "extruded", "lit", "embossed"]
 
@@ -41,7 +42,7 @@ class Ground(NamedTuple):
     colour: Colour
     darkest: float  # grey level under its darkest character
     lightest: float
-    clutter: float  # mean grey step between places a stroke or so apart
+    clutter: float  # grey step between places a stroke or so apart
     grey: np.ndarray | None = None  # the samples
 
     @classmethod
@@ -53,9 +54,10 @@ class Ground(NamedTuple):
         """From uint8 (8, 8 * n, 3) samples of a line that is n characters long."""
         grey = cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY)
         cells = cv2.resize(grey, (grey.shape[1] // 4, 2), interpolation=cv2.INTER_AREA)
-        steps = cv2.norm(grey[1:, 1:], grey[:-1, :-1], cv2.NORM_L1)
         darkest, lightest, *_ = cv2.minMaxLoc(cells)
-        return cls(cv2.mean(patch)[:3], darkest, lightest, steps / grey[1:, 1:].size, grey)
+        steps = cv2.absdiff(grey[1:, 1:], grey[:-1, :-1])
+        clutter = max(cv2.mean(steps)[0], WORST_CLUTTER * cv2.minMaxLoc(_by_character(steps))[1])
+        return cls(cv2.mean(patch)[:3], darkest, lightest, clutter, grey)
 
     def contrast(self, colour: Colour) -> float:
         """Grey levels between `colour` and the ground of the character that stands out least."""
@@ -64,7 +66,11 @@ class Ground(NamedTuple):
             return max(self.darkest - grey, grey - self.lightest)
         # Text may be dark on one part of its ground and light on another.
         apart = cv2.absdiff(self.grey, np.full_like(self.grey, round(grey)))
-        return cv2.minMaxLoc(cv2.resize(apart, (apart.shape[1] // 8, 1), interpolation=cv2.INTER_AREA))[0]
+        return cv2.minMaxLoc(_by_character(apart))[0]
+
+
+def _by_character(samples: np.ndarray) -> np.ndarray:
+    return cv2.resize(samples, (round(samples.shape[1] / 8), 1), interpolation=cv2.INTER_AREA)
 
 
 def choose_finish(rng: Random, paint: PaintSettings, height: float, watermark: bool, night: bool) -> Finish:

@@ -51,6 +51,15 @@ def test_poisson_blending_is_not_used_for_a_grey_midway_between_two_grounds():
     assert face.colour == (127, 127, 127) and not face.poisson
 
 
+def test_a_watermark_stands_out_from_clutter_under_one_character_of_a_long_line():
+    patch = np.full((8, 96, 3), 60, np.uint8)
+    patch[::2, -8:], patch[1::2, -8:] = 40, 80
+    for seed in range(20):
+        stylist = Stylist(Random(seed), Recipe().paint, Palette.load(), 30, 0, (0, 1))
+        face = stylist.layers(Finish(watermark=True), Ground.seen(patch), Pen(40, 0.1, 0), None, False)[-1]
+        assert face.opacity * abs(luminance(face.colour) - 60) > 45
+
+
 @pytest.mark.parametrize("effect", ["poisson", "shading"])
 def test_a_line_is_blended_with_its_own_ground_whatever_else_its_window_holds(on_grey, effect):
     layout = {"layout.tilted": 1, "layout.lines": (1, 1), "layout.height": (40, 50)}
