@@ -9,22 +9,19 @@ arabic-reshaper 'python-bidi<0.5'
 
 import argparse
 import json
-import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import cv2
+from costs import run
 
 from synthtext_zh import Shards
 from synthtext_zh.glyphs import charset
 from synthtext_zh.storage import bundled
 
-SYNTHZH = str(Path(sys.executable).with_name("synthzh"))
 TRDG = """
 import io, json, sys, time
 from trdg.generators import GeneratorFromStrings
@@ -36,23 +33,6 @@ for image, _ in GeneratorFromStrings(lines, len(lines), [font], "cn", size=48, s
         image.convert("RGB").save(io.BytesIO(), "JPEG")
 print(time.process_time() - start)
 """
-
-
-class Cost(NamedTuple):
-    cpu: float  # seconds, of the command and its workers
-    wall: float
-    peak: float  # MB, of its largest process
-
-
-def run(*arguments: object, cache: str | None = None) -> Cost:
-    start, environment = time.perf_counter(), {**os.environ, **({"SYNTHZH_CACHE": cache} if cache else {})}
-    process = subprocess.Popen(
-        [SYNTHZH, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"synthzh {' '.join(map(str, arguments))} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
 def jpeg_seconds(shards: Shards) -> float:
@@ -78,8 +58,8 @@ def measure(recipe: str, count: int, options: argparse.Namespace, scratch: Path)
     if recipe == "lines":
         (scratch / "ten.txt").write_text("\n".join(ten_character_lines()), "utf-8")
         common += ["--text", scratch / "ten.txt"]
-    one = run("render", scratch / f"{recipe}-1", *common, "--workers", 1)
-    two = run("render", scratch / f"{recipe}-2", *common, "--workers", 2)
+    one = run("synthzh", "render", scratch / f"{recipe}-1", *common, "--workers", 1)
+    two = run("synthzh", "render", scratch / f"{recipe}-2", *common, "--workers", 2)
     shards = Shards(scratch / f"{recipe}-1")
     lines = [line.text for sample in shards for line in sample.lines]
     each, jpeg, character = one.cpu / count, jpeg_seconds(shards), one.cpu / sum(map(len, lines))
@@ -94,7 +74,6 @@ def measure(recipe: str, count: int, options: argparse.Namespace, scratch: Path)
 
 
 def ten_character_lines() -> list[str]:
-
     rng, common = Random(0), charset("gb2312-1")
     return ["".join(rng.choices(common, k=10)) for _ in range(20_000)]
 
@@ -108,10 +87,10 @@ def main() -> None:
     options = parser.parse_args()
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as folder:
-        cold = run("render", f"{folder}/cold", "--count", 100, cache=f"{folder}/cache")
+        cold = run("synthzh", "render", f"{folder}/cold", "--count", 100, cache=f"{folder}/cache")
         print(f"the first 100 images, with empty caches: {cold.wall:.1f} s")
         if options.backgrounds:
-            run("backgrounds", "prepare", options.backgrounds)
+            run("synthzh", "backgrounds", "prepare", options.backgrounds)
         for recipe in options.recipes:
             measure(recipe, options.count * (5 if recipe == "lines" else 1), options, Path(folder))
 
