@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from synthtext_zh import __version__
-from synthtext_zh.cli.program import Program
+from synthtext_zh.cli.program import Program, say
 
 from .options import FILE, PATH, Request, device_option, keywords_option, require_extra, stacked, training_options
 
@@ -99,7 +99,7 @@ def find(paths: tuple[Path, ...], draw: Path | None, top: int, report: Path | No
             for found in ranked(results, keyword)[:top]:
                 click.echo(f"{keyword}\t{found.scores[keyword]:.3f}\t{click.format_filename(found.path)}")
         for message in unreadable:
-            click.echo(f"Skipped {message}", err=True)
+            say(f"Skipped {message}", err=True)
     finally:  # `| head` may have closed the output
         if report:
             write_report(report, {"images": [found.as_json() for found in results], "unreadable": unreadable})

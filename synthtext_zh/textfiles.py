@@ -15,6 +15,7 @@ _BLOCK = 1 << 20
 _ENCODINGS = {"utf-8", "gb18030", "utf-16le", "utf-16be", "utf-32le", "utf-32be"}
 _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY = re.compile(r"[\x00-\x06]")
+_SEPARATOR = re.compile(r"[,;，；、]|\S *\t\s*\S")
 # Big5 is valid GB18030 too, but comes out full of GBK's user-defined characters.
 _USER_DEFINED = re.compile(r"[\ue000-\ue765]")
 # Controls other than white space, soft hyphens, zero-width and direction marks, variation selectors, stray BOMs,
@@ -42,6 +43,17 @@ def numbered_rows(path: Path) -> list[tuple[int, str]]:
     """The rows that hold anything, each after its line number. Tabs and spaces stay, for files with columns."""
     rows = _INVISIBLE.sub("", read_text(path)).split("\n")
     return [(number, row) for number, row in enumerate(rows, 1) if row.strip()]
+
+
+def read_keywords(path: Path) -> list[str]:
+    """The rows of a keyword file, cleaned."""
+    rows = [row for _, row in numbered_rows(path)]
+    if not rows:
+        raise InputError(f"{path}: no keywords; write one a row")
+    # Some keywords hold a comma, but where all do, the file is a list on one row or a table.
+    if all(map(_SEPARATOR.search, rows)):
+        raise InputError(f"{path}: has lists or columns ({clean(rows[0])[:20]}); write one keyword a row, and no more")
+    return list(map(clean, rows))
 
 
 def stream_rows(path: Path) -> Iterator[list[str]]:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from .program import say
+
 
 @click.group()
 def backgrounds() -> None:
@@ -57,7 +59,7 @@ def prepare(
     )
     for source, outcome in zip(sources, outcomes, strict=True):
         if outcome.fault or outcome.roomless:
-            click.echo(f"Skipped {outcome.fault or f'{source.name}: no usable surface'}", err=True)
+            say(f"Skipped {outcome.fault or f'{source.name}: no usable surface'}", err=True)
     readable = [source for source, outcome in zip(sources, outcomes, strict=True) if not outcome.fault]
     if preview and readable:
         write_preview(preview, readable, settings, preview_count)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from .options import PATH, workers_option
+from .program import say
 
 FORMATS = ("paddle-det", "paddle-rec", "mmocr", "icdar", "coco", "lmdb", "yolo-obb", "synthtext")
 _SHARE = click.FloatRange(0, 1)
@@ -36,7 +37,7 @@ def export(shards: Path, out: Path, name: str, **options: Any) -> None:
     from ..formats import exports
     from ..shards import Shards
     from ..views import counted
-    from .watching import list_reasons, progress, say
+    from .watching import list_reasons, progress
 
     done = exports.export(Shards(shards), out, name, progress=progress, **options)
     instances = counted(done.instances, options["level"].removesuffix("s"))

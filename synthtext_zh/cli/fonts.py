@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from .program import say
+
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -57,9 +59,11 @@ def audit(
     from ..glyphs.summary import summarise
     from ..parallel import all_cores
     from ..recipe import Recipe
-    from ..storage import atomic
+    from ..storage import atomic, check_suffix
     from ..views.audit import terminal, write_audit_page
 
+    if json_path:
+        check_suffix(json_path, ".json")
     counts = frequencies(charset)
     settings = Recipe.load(recipe or "street")
     errors = Console(stderr=True)
@@ -73,7 +77,7 @@ def audit(
             lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
         )
     for path, reason in result.broken.items():
-        click.echo(f"{click.format_filename(path)}: {reason}", err=True)
+        say(f"{path}: {reason}", err=True)
     if not result.faces:
         raise click.ClickException("no font could be read")
     summary = summarise(result, charset, counts)

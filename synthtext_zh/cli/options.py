@@ -40,7 +40,7 @@ def recipe_from_options(
     """The recipe with the options of `synthzh render` applied. `changes` are its `--set`s, and have the last word."""
     from ..recipe import Recipe
     from ..settings import assignments
-    from ..textfiles import read_rows
+    from ..textfiles import read_keywords
 
     given: dict[str, Any] = {
         "count": count,
@@ -48,11 +48,9 @@ def recipe_from_options(
         "fonts": tuple(fonts) or None,
         "backgrounds": backgrounds,
         "text.files": tuple(text) or None,
-        "keywords.words": keywords and read_rows(keywords),
+        "keywords.words": keywords and read_keywords(keywords),
         "palette": palette,
     }
-    if keywords and not given["keywords.words"]:
-        raise InputError(f"{keywords}: no keywords: write one on each row")
     given = {key: value for key, value in given.items() if value is not None}
     return Recipe.load(recipe).changed({**given, **assignments(changes)})
 

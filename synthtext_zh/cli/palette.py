@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from .program import say
+
 
 @click.group()
 def palette() -> None:
@@ -26,14 +28,15 @@ def fit(data: Path, output: Path, clusters: int, workers: int | None) -> None:
     from ..formats import read_labelled
     from ..parallel import all_cores, ordered_map
     from ..render.palette_fit import cluster, schemes_in, swatches
-    from ..storage import atomic
+    from ..storage import atomic, check_suffix
 
+    check_suffix(output, ".json")
     images = read_labelled(data)
     output.parent.mkdir(parents=True, exist_ok=True)
     schemes = []
     for found in ordered_map(schemes_in, [(image.path, image.polygons) for image in images], workers or all_cores()):
         if isinstance(found, InputError):
-            click.echo(f"Skipped {found}", err=True)
+            say(f"Skipped {found}", err=True)
         else:
             schemes += found
     if not schemes:

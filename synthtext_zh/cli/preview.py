@@ -8,6 +8,7 @@ import click
 
 from ..errors import InputError
 from .options import PATH
+from .program import say
 
 if TYPE_CHECKING:
     from ..shards import Shards
@@ -42,7 +43,7 @@ def preview(
 
     from ..views import counted
     from ..views.sheet import contact_sheet, draw_sample, save_picture
-    from .watching import open_as_far_as_it_goes, say
+    from .watching import open_as_far_as_it_goes
 
     samples = open_as_far_as_it_goes(shards)
     usual_count, usual_tile = (150, 1200) if samples.manifest.bare_lines else (12, 600)

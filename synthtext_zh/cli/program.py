@@ -11,6 +11,12 @@ import click
 from ..errors import InputError
 
 
+def say(message: str, *, err: bool = False) -> None:
+    """Print one line. Control characters in users' text are spelled out, so that they cannot steer the terminal."""
+    message = message.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")  # paths in a C locale
+    click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), err=err)
+
+
 def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops a Ctrl-C that lands in a finaliser. Raised again at once, it would be dropped here too."""
     if not issubclass(lost.exc_type, KeyboardInterrupt):

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from .options import PATH, recipe_from_options, workers_option
+from .program import say
 
 
 @click.command()
@@ -37,7 +38,7 @@ def render(out: Path, seed: int, workers: int, part: str, scheduler: str | None,
     from ..shards.build import build
     from ..shards.claim import Part
     from ..shards.cluster import connect
-    from .watching import counts, list_reasons, progress, say, warn
+    from .watching import counts, list_reasons, progress, warn
 
     start = time.monotonic()
     mine, recipe = Part.parse(part), recipe_from_options(**options)

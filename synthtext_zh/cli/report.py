@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .options import PATH, workers_option
+from .program import say
 
 
 @click.command()
@@ -16,12 +17,13 @@ def report(shards: Path, output: Path, real: Path | None, workers: int) -> None:
     """Write one self-contained HTML page about SHARDS: samples, histograms, fonts, keywords and what was skipped."""
     from ..formats import read_labelled
     from ..parallel import one_thread
+    from ..storage import check_suffix
     from ..views.measures import measure_real, measure_shards
-    from ..views.page import check_page_name
+    from ..views.page import PAGE_SUFFIXES
     from ..views.report import write_report
-    from .watching import counts, list_reasons, open_as_far_as_it_goes, progress, say
+    from .watching import counts, list_reasons, open_as_far_as_it_goes, progress
 
-    check_page_name(output)
+    check_suffix(output, *PAGE_SUFFIXES)
     samples = open_as_far_as_it_goes(shards)
     with one_thread():
         theirs = measure_real(read_labelled(real), workers, progress) if real else None

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .options import PATH, workers_option
+from .program import say
 
 _LISTED = 50
 
@@ -17,7 +18,7 @@ def verify(shards: Path, workers: int) -> None:
     from ..errors import InputError
     from ..shards import verify as checks
     from ..shards.columns import Tally
-    from .watching import counts, progress, say
+    from .watching import counts, progress
 
     total, findings = checks.verify(shards, workers)
     tally, faults, failed = Tally(), dict[str, None](), dict[str, None]()  # as ordered sets

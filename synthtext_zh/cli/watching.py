@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
-import click
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
@@ -14,15 +13,10 @@ from ..parallel import Advance
 from ..shards import Shards
 from ..shards.columns import Tally
 from ..views import counted
+from .program import say
 
 _REDRAW, _LOG = 0.1, 30  # seconds between updates on a terminal, and elsewhere
 _REASONS = 12
-
-
-def say(message: str, *, err: bool = False) -> None:
-    """Print one line. Control characters in users' text are spelled out, so that they cannot steer the terminal."""
-    message = message.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")  # paths in a C locale
-    click.echo("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), err=err)
 
 
 def warn(message: str) -> None:

@@ -57,8 +57,10 @@ class Backgrounds:
         self._settings, self._seed = settings, seed
         place = path or bundled("backgrounds")
         self._photographs = sources_at(place)
-        folder = f"{place if place.is_dir() else place.parent}{os.sep}"
-        self._folder = re.compile(rf"(?<![^\s']){re.escape(folder)}")  # where it starts a path
+        root = place if place.is_dir() else place.parent
+        # SynthText's depth.h5 may lie one folder up.
+        folders = "|".join(re.escape(str(each).rstrip(os.sep) + os.sep) for each in (root, root.absolute().parent))
+        self._folder = re.compile(rf"(?<![^\s'])(?:{folders})")  # where it starts a path
         self._built_share = 0.0 if path else settings.built
         self._built = built_scenes() if self._built_share else []
         for pool in (self._photographs, self._built):

@@ -11,10 +11,10 @@ import numpy as np
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from ..errors import InputError
 from ..pictures import encode_jpeg
-from ..storage import atomic, bundled
+from ..storage import atomic, bundled, check_suffix
 
+PAGE_SUFFIXES = (".html", ".htm")
 _FONT = "NotoSansSC-Regular.gb2312.ttf"
 
 
@@ -24,15 +24,9 @@ def data_uri(image: np.ndarray) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def check_page_name(path: Path) -> None:
-    """In `--html fonts/*.ttf` the shell makes a font the name, and it must not be replaced."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path}: name a .html file")
-
-
 def write_page(template_name: str, path: Path, **values: Any) -> None:
     """Fill `templates/TEMPLATE_NAME` with `values`. The base template has the blocks `title`, `style` and `body`."""
-    check_page_name(path)
+    check_suffix(path, *PAGE_SUFFIXES)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,

@@ -11,7 +11,7 @@ from PIL import Image
 from ..errors import InputError
 from ..labels import Sample
 from ..pictures import fitted
-from ..storage import atomic
+from ..storage import atomic, check_suffix
 
 LINE, KEYWORD, CHARACTER, IGNORED = (0, 255, 80), (255, 0, 220), (255, 220, 0), (160, 160, 160)
 _GAP, _GROUND = 4, 32
@@ -70,8 +70,7 @@ def contact_sheet(tiles: Sequence[np.ndarray]) -> np.ndarray:
 
 def save_picture(image: np.ndarray, path: Path) -> None:
     """uint8 RGB, in the format that the name's ending says."""
-    if path.suffix.lower() not in _KINDS:
-        raise InputError(f"{path}: name a .png, .jpg or .webp file")
+    check_suffix(path, *_KINDS)
     path.parent.mkdir(parents=True, exist_ok=True)
     with atomic(path) as scratch:
         Image.fromarray(image).save(scratch, _KINDS[path.suffix.lower()], quality=90, compress_level=2)

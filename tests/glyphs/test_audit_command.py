@@ -54,6 +54,12 @@ def test_a_terminal_that_cannot_show_chinese(folder):
     assert result.exit_code == 0 and r"\u68d8" in result.stdout
 
 
+def test_a_font_that_the_shell_puts_after_json_is_kept(folder):
+    before = (folder / "a.ttf").read_bytes()
+    assert "name a .json file" in run("--json", *sorted(folder.glob("*.ttf"))).stderr
+    assert (folder / "a.ttf").read_bytes() == before
+
+
 def test_exit_status(folder):
     assert [run(folder, "--fail-on", fault).exit_code for fault in ("broken", "unusable", "missing")] == [1, 1, 1]
     assert run(folder / "b.ttf", "--fail-on", "broken", "--fail-on", "unusable").exit_code == 0

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import h5py
 import numpy as np
 import pytest
 from PIL import Image
@@ -20,10 +21,12 @@ def furnish(home):
     photos, fonts, model = (home / name for name in ("album-of-wang", "fonts-of-wang", "model-of-wang"))
     for folder in (photos / "trip", fonts, model):
         folder.mkdir(parents=True)
-    for name in ("trip/wall.png", "bad-depth.png", "bad-mask.png"):
+    for name in ("trip/wall.png", "bad-depth.png", "bad-mask.png", "stored.png"):
         Image.fromarray(np.full((150, 200, 3), 180, np.uint8)).save(photos / name)
     for path in (photos / "broken.jpg", photos / "bad-depth.depth.npy", photos / "bad-mask.mask.png", fonts / "b.ttf"):
         path.write_text("damaged")
+    with h5py.File(home / "depth.h5", "w") as store:
+        store["stored.png"] = np.ones(3)
     shutil.copy(bundled("fonts") / FONT, fonts)
     shutil.copy(bundled("recipes") / "palette.json", home)
     shutil.copy(bundled("recipes") / "text/street.toml", home)
@@ -70,7 +73,7 @@ def test_no_written_byte_names_a_folder(synthzh, tmp_path):
     assert recipe["glyphs"]["deny"] == {f".../{FONT}": "z"}
     assert {sample.background for sample in shards} == {"trip/wall.png"}
     skipped = {reason.partition(":")[0] for sample in shards for reason in sample.skipped}
-    assert {"broken.jpg", "bad-depth.depth.npy", "bad-mask.mask.png"} <= skipped
+    assert {"broken.jpg", "bad-depth.depth.npy", "bad-mask.mask.png", "depth.h5"} <= skipped
 
 
 def test_assets_at_another_place_give_the_same_bytes_until_they_change(synthzh, contents, tmp_path):
