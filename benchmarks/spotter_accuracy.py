@@ -25,7 +25,6 @@ VARIANTS = {
     "masks": {"masks": 1, "map": 0, "look": 0, "lines": "regions"},
     "map": {"masks": 0, "map": 1, "look": 0},
     "look": {"masks": 0, "map": 0, "look": 1},
-    "map+look": {"masks": 0, "map": 1, "look": 2},
     "all": {"masks": 1, "map": 3, "look": 6},
     "quick": {"masks": 0, "map": 1, "look": 3, "sizes": [576, 224]},
 }
