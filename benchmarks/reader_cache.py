@@ -15,7 +15,7 @@ from pathlib import Path
 
 import click
 
-from spotter.card import BUNDLED_RCNN, BUNDLED_READER
+from spotter.bundled import BUNDLED_RCNN, BUNDLED_READER
 from spotter.find import pictures_under
 from spotter.reader.library import Library
 

@@ -12,7 +12,7 @@ import click
 import numpy as np
 from edits import edit_distance
 
-from spotter.card import BUNDLED_RCNN, BUNDLED_READER
+from spotter.bundled import BUNDLED_RCNN, BUNDLED_READER
 from spotter.metrics import average_precision, contains
 from spotter.reader.anytext import Language
 from spotter.reader.library import Library

@@ -9,8 +9,6 @@ from safetensors import SafetensorError, safe_open
 from synthtext_zh.errors import InputError
 
 FORMAT = 1
-BUNDLED_RCNN = Path(__file__).parent / "weights" / "keywords.safetensors"
-BUNDLED_READER = BUNDLED_RCNN.with_name("reader.safetensors")
 _KINDS = {"rcnn": "a keyword R-CNN (--model)", "reader": "a line reader (--reader)"}
 
 

@@ -9,6 +9,7 @@ import click
 from synthtext_zh import __version__
 from synthtext_zh.cli.program import Program, say
 
+from .bundled import BUNDLED_RCNN, BUNDLED_READER
 from .options import FILE, PATH, Request, device_option, keywords_option, require_extra, stacked, training_options
 
 search_options = stacked(
@@ -37,7 +38,7 @@ def main() -> None:
 
 
 @main.command()
-@training_options("lite")
+@training_options("lite", BUNDLED_RCNN)
 def train(**options: Any) -> None:
     """Train the keyword R-CNN into the folder RUN. The same command resumes a stopped run.
 
@@ -51,7 +52,7 @@ def train(**options: Any) -> None:
 
 
 @main.command("train-reader")
-@training_options("chinese")
+@training_options("chinese", BUNDLED_READER)
 @click.option("--front-end", type=click.Choice(["conv", "zones"]), help="Convolutions, or skeleton zone features.")
 def train_reader(front_end: str | None, **options: Any) -> None:
     """Train the line reader, which finds any keyword, into the folder RUN. The same command resumes a stopped run.

@@ -9,6 +9,7 @@ from synthtext_zh.errors import InputError
 from synthtext_zh.pictures import SUFFIXES
 from synthtext_zh.storage import files_under
 
+from .bundled import BUNDLED_RCNN, BUNDLED_READER
 from .keywords import gather_keywords
 from .options import require_extra
 from .results import DRAWING, Finder, Found
@@ -49,7 +50,7 @@ class Spotter:
         changes: Mapping[str, Any] | None = None,
     ) -> None:
         require_extra()
-        from .card import BUNDLED_RCNN, BUNDLED_READER, read_card
+        from .card import read_card
 
         for_reader = bool(reader or lines or lm or order)
         if method not in (None, "masks", "reader"):

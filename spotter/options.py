@@ -59,14 +59,18 @@ class Request:
     changes: tuple[str, ...]
 
 
-def training_options(preset: str) -> Decorator:
+def training_options(preset: str, bundled: Path) -> Decorator:
     """Passes the fields of a `Request`."""
+
+    def start(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:
+        return None if name is None else bundled if name == "bundled" else Path(name)
+
     return stacked(
         click.argument("run", type=click.Path(path_type=Path, file_okay=False)),
         click.option("--preset", default=preset, show_default=True, metavar="NAME|FILE", help="Network and schedule."),
         click.option("--shards", multiple=True, type=PATH, metavar="DIR", help="Train on these shards."),
         click.option("--recipe", "recipes", multiple=True, metavar="NAME|FILE", help="Render while training."),
-        click.option("--from", "start", type=PATH, metavar="FILE", help="Start from this model's weights."),
+        click.option("--from", "start", callback=start, metavar="FILE|bundled", help="Start from this model."),
         click.option("--real", type=PATH, metavar="DATA", help="Labelled real images."),
         click.option("--mix", default="2:1", show_default=True, callback=_ratio, help="Synthetic to real images."),
         keywords_option,

@@ -14,8 +14,8 @@ from synthtext_zh.storage import bundled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "README.zh.md", *sorted(ROOT.glob("docs/*.md"))]
-# What keeps the examples that name no length short.
-BRIEFLY = {"synthzh render mine": ["--count", "6"], "spotter train": ["--steps", "1", "--set", "imagenet=none"]}
+# What keeps the examples short.
+BRIEFLY = {"synthzh render mine": ["--count", "6"], "spotter train": ["--steps", "1"]}
 
 
 def blocks(page):

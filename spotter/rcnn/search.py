@@ -12,7 +12,7 @@ import torch
 from synthtext_zh.errors import InputError
 from synthtext_zh.pictures import read_picture
 
-from ..card import BUNDLED_RCNN
+from ..bundled import BUNDLED_RCNN
 from ..devices import fast_dtype
 from ..modelfile import fill, load_model
 from ..results import Found, Hit, distinct_hits

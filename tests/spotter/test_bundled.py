@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 
 from spotter import Spotter
+from spotter.cli import main
 from spotter.drawing import _caption
 from spotter.metrics import average_precision, iou
 from synthtext_zh import InputError, Recipe, Renderer
@@ -68,6 +70,16 @@ def test_search_settings_reach_the_readers_detector_past_the_cache(streets):
     picture = streets[0] / "0.jpg"
     [usual], [blind] = (Spotter("火锅", changes=each).search(picture) for each in ({}, {"search.sizes": [32]}))
     assert len(blind.lines) < len(usual.lines)
+
+
+def test_training_from_bundled_keeps_its_detector_and_takes_new_keywords(streets, tmp_path):
+    (tmp_path / "words.txt").write_text("熊猫\n", "utf-8")
+    options = ["--from=bundled", f"--keywords={tmp_path / 'words.txt'}", "--steps=1", "--set=batch=1"]
+    done = CliRunner().invoke(main, ["train", str(tmp_path / "run"), *options])
+    assert done.exit_code == 0, done.output
+    [found] = Spotter(model=tmp_path / "run").search(streets[0] / "0.jpg")
+    assert list(found.scores) == ["熊猫"]
+    assert any(iou(line, truth.polygon) > 0.7 for line in found.lines for truth in streets[1][0].lines)
 
 
 def test_a_character_that_the_bundled_reader_lacks_is_named():

@@ -9,7 +9,7 @@ import torch
 from click.testing import CliRunner
 
 from spotter import Found, Spotter, ranked
-from spotter.card import BUNDLED_READER
+from spotter.bundled import BUNDLED_READER
 from spotter.cli import main
 from spotter.modelfile import load_model, write_tensors
 from synthtext_zh import Recipe
