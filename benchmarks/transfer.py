@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from render_speed import run
+from costs import run
 
 
 def scores(options: argparse.Namespace, off: list[str], seed: int) -> list[float]:
@@ -21,8 +21,8 @@ def scores(options: argparse.Namespace, off: list[str], seed: int) -> list[float
     with tempfile.TemporaryDirectory() as folder:
         shards, crops = Path(folder, "shards"), Path(folder, "crops")
         assets = ["--recipe", "web", "--text", options.lines, "--backgrounds", options.photos]
-        run("render", shards, *assets, "--count", 1500, "--seed", seed, *(f"--set={key}=0" for key in zeros))
-        run("export", shards, crops, "--format", "paddle-rec", *(["--margin", 0] if "margin" in off else []))
+        run("synthzh", "render", shards, *assets, "--count", 1500, "--seed", seed, *(f"--set={key}=0" for key in zeros))
+        run("synthzh", "export", shards, crops, "--format", "paddle-rec", *(["--margin", 0] if "margin" in off else []))
         command = [sys.executable, options.probe, crops / "labels.txt", *options.real, "--seed", str(seed)]
         printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return [float(row.split()[-1]) for row in printed.splitlines()]
