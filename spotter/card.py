@@ -40,7 +40,7 @@ def read_notes(path: Path) -> dict[str, str]:
     except SafetensorError as error:
         raise InputError(f"{path}: not a whole safetensors file ({error})") from error
     if notes.get("spotter_format", str(FORMAT)) != str(FORMAT):
-        raise InputError(f"{path}: written by a later release; pip install --upgrade synthtext-zh")
+        raise InputError(f"{path}: written by a later release; upgrade synthtext-zh")
     return notes
 
 

@@ -42,7 +42,7 @@ def check_version(version: int, path: Path) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
             f"{path}: format version {version} is newer than this release reads ({FORMAT_VERSION}): "
-            "pip install --upgrade synthtext-zh"
+            "upgrade synthtext-zh"
         )
 
 
