@@ -62,6 +62,7 @@ def starting(bench: Bench) -> None:
     bench.time("spotter --help", "spotter", "--help")
     bench.render("empty cache", 1)
     bench.render("again", 1)
+    bench.render("building the bundled scenes", 1000)
     bench.time("Renderer, 1 sample", "python", "-c", RENDERER, 1)
     bench.time("Renderer, 1,000 samples", "python", "-c", RENDERER, 1000)
 
