@@ -12,6 +12,7 @@ from ..glyphs.charsets import is_hanzi
 from .lettering import EM, Lettering
 
 ASCENT = 0.88  # of the em square above the baseline
+LEAST_STEP = 0.04  # em, from the middle of one character's box to the next
 TURNED = frozenset("「」『』（）《》〈〉【】〔〕〖〗［］｛｝…‥—―–～－＿")
 CORNERED = frozenset("，。、．")  # these move from the bottom left of their square to the top right
 
@@ -125,7 +126,8 @@ def typeset(
             glyphs[i] = _enlarged(glyphs[i], emphasis.scale)
 
     pen, gap, slant = 0.0, (lettering.spacing + lettering.rim) * size, lettering.slant
-    stamps, spans = [], []
+    stamps: list[Stamp] = []
+    spans: list[tuple[float, float]] = []
     for ink, left, top, advance in glyphs:
         start, end = pen + 0.12 * advance, pen + 0.88 * advance
         rows, columns = ink.shape
@@ -138,6 +140,8 @@ def typeset(
                 first, last, near, far = x - slant * (top + rows), x + columns - slant * top, top, top + rows
             start, end = first if first < start else start, last if last > end else end
             low, high = near if near < low else low, far if far > high else high
+        if spans:  # a slanted l may lean right over the space or stop after it, whose box must still come later
+            end = max(end, sum(spans[-1]) + 2 * LEAST_STEP * size - start)
         spans.append((start, end))
         pen += advance + gap
 

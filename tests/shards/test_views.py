@@ -79,7 +79,7 @@ def test_a_report_on_one_image_goes_on_past_a_broken_real_one(write, synthzh, tm
 def test_a_page_does_not_replace_a_font(synthzh, tmp_path):
     (tmp_path / "a.ttf").write_text("a font")
     result = synthzh("fonts", "audit", "--html", tmp_path / "a.ttf", bundled("fonts") / "ComicNeue-Bold.otf")
-    assert "name a .html file" in result.output and (tmp_path / "a.ttf").read_text() == "a font"
+    assert "name a .html or .htm file" in result.output and (tmp_path / "a.ttf").read_text() == "a font"
 
 
 def test_lines_are_measured_alike_in_shards_and_in_real_data(write, tmp_path):
