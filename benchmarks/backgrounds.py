@@ -13,8 +13,7 @@ from pathlib import Path
 from random import Random
 from time import process_time
 
-import cv2
-
+from synthtext_zh.parallel import one_thread
 from synthtext_zh.pictures import decode_jpeg, encode_jpeg
 from synthtext_zh.recipe import SceneSettings
 from synthtext_zh.scenes import Backgrounds
@@ -29,8 +28,8 @@ def timed(name: str, count: int, step: Callable[[int], object]) -> None:
     print(f"{name:44}{(process_time() - start) / count * 1000:8.2f} ms")
 
 
+@one_thread()
 def main(folder: Path | None, cold: int) -> None:
-    cv2.setNumThreads(1)
     count, rng, skipped = len(sources_at(folder)) if folder else 2 * POOL, Random(0), Counter[str]()
 
     def views(name: str, backgrounds: Backgrounds, count: int, size: tuple[int, int] = (800, 600)) -> None:

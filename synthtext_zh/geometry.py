@@ -5,6 +5,8 @@ covers the square from (0, 0) to (1, 1). Four points make a quad. More make a ri
 points of the bottom edge, backwards.
 """
 
+import math
+
 import cv2
 import numpy as np
 
@@ -61,8 +63,8 @@ def edges(polygon: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def extent(polygon: np.ndarray) -> tuple[float, float]:
     """Width along the top and bottom edges, and height between them: a vertical line is higher than wide."""
     top, bottom = edges(polygon)
-    width = np.linalg.norm(np.diff((top + bottom) / 2, axis=0), axis=1).sum()
-    return float(width), float(np.linalg.norm(bottom - top, axis=1).mean())
+    middle = ((top + bottom) / 2).tolist()  # on so few points, plain floats are several times as quick as numpy
+    return sum(map(math.dist, middle, middle[1:])), sum(map(math.dist, top.tolist(), bottom.tolist())) / len(top)
 
 
 def rectify(
