@@ -20,6 +20,7 @@ from costs import run
 
 from synthtext_zh import Shards
 from synthtext_zh.glyphs import charset
+from synthtext_zh.parallel import one_thread
 from synthtext_zh.storage import bundled
 
 TRDG = """
@@ -78,6 +79,7 @@ def ten_character_lines() -> list[str]:
     return ["".join(rng.choices(common, k=10)) for _ in range(20_000)]
 
 
+@one_thread()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recipes", nargs="*", default=["street", "web", "lines"])
@@ -85,7 +87,6 @@ def main() -> None:
     parser.add_argument("--trdg", help="the Python of a venv that holds trdg")
     parser.add_argument("--count", type=int, default=4000, help="images; five times as many bare lines")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as folder:
         cold = run("synthzh", "render", f"{folder}/cold", "--count", 100, cache=f"{folder}/cache")
         print(f"the first 100 images, with empty caches: {cold.wall:.1f} s")

@@ -11,13 +11,13 @@ from pathlib import Path
 from statistics import fmean
 
 import click
-import cv2
 import torch
 
 from spotter.devices import pick_device
 from spotter.evaluation import Labelled, evaluate, labelled, retrieval
 from spotter.metrics import contains
 from spotter.rcnn.search import Searcher
+from synthtext_zh.parallel import one_thread
 from synthtext_zh.settings import assignments
 
 VARIANTS = {
@@ -65,11 +65,11 @@ def ppocr(python: str, data: Labelled, keywords: Sequence[str]) -> tuple[float, 
 @click.option("--ocr", metavar="PYTHON", help="An interpreter that has rapidocr and onnxruntime.")
 @click.option("--every", default=1, help="Use only every n-th image.")
 @click.option("--device", default="cpu")
+@one_thread()
 def main(
     data: Path, models: list[Path], variants: list[str], changes: list[str], ocr: str | None, every: int, device: str
 ) -> None:
     torch.set_num_threads(1)
-    cv2.setNumThreads(1)
     with labelled(data) as whole:
         chosen = Labelled(whole.pictures[::every], whole.keywords)
         count = len(chosen.pictures)
