@@ -152,3 +152,5 @@ if __name__ == "__main__":
     from pathlib import Path
 
     train(Path(sys.argv[1]), slope(), PRESET, 0, CPU)
+    # One that is left may abort the process as it exits.
+    assert not [name for path in Path("/proc/self/task").glob("*/comm") if "gloo_runloop" in (name := path.read_text())]
