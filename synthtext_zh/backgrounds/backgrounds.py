@@ -23,7 +23,7 @@ from .listing import list_backgrounds
 from .pixels import AugmentedPixels, ExactPixels, Size, Window
 from .places import ErasedPicture, varied_window
 from .settings import BackgroundSettings
-from .sources import WORKING_SIDE, Source, fingerprint_of
+from .sources import WORKING_SIDE, Source, identity_of, preparation_of
 from .surfaces import MIN_USABLE_SHARE, Surfaces
 from .view import Crop, View
 
@@ -77,10 +77,15 @@ class Backgrounds:
         self._free_bytes = MEMORY
 
     @cached_property
-    def fingerprint(self) -> str:
+    def identity(self) -> str:
         """Changes with the name or content of any photograph, or of any file that goes with one."""
+        return identity_of(self._photographs)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with `identity`, and with the way in which the photographs are prepared."""
         places = sorted(source.name for source in self._places)
-        return digest(fingerprint_of(self._photographs, self._settings), *places)
+        return digest(self.identity, preparation_of(self._settings), *places)
 
     def view(self, turn: int, rng: Random, size: Size, skipped: Counter[str]) -> View:
         """A window of a background, with its surfaces. Turns 0 to N - 1 show each of N photographs once, and so on.

@@ -221,15 +221,19 @@ def stamp_of(paths: Iterable[Path]) -> str:
     return digest(*stamps)
 
 
-def fingerprint_of(sources: Sequence[Source], settings: BackgroundSettings) -> str:
+def identity_of(sources: Sequence[Source]) -> str:
     """By name and content, so it is the same wherever the files lie."""
     sources = sorted(sources, key=lambda source: source.name)
     files = list(dict.fromkeys(path for source in sources for path in source.files))
     contents = cached(f"digests/{stamp_of(files)}.all", lambda: digest(*map(_content_or_none, files)).encode())
     labels = [polygon.tobytes().hex() for source in sources for polygon in source.labelled]
     kinds = [_middle_suffix(path) for path in files]  # a depth file renamed to disparity is another thing
-    methods = [method_of(settings), finder_identity()] if settings.find_text else [method_of(settings)]
-    return digest(VERSION, *methods, contents.decode(), *(s.name for s in sources), *kinds, *labels)
+    return digest(contents.decode(), *(s.name for s in sources), *kinds, *labels)
+
+
+def preparation_of(settings: BackgroundSettings) -> str:
+    """Names the code and the models that find surfaces and text."""
+    return digest(VERSION, method_of(settings), finder_identity() if settings.find_text else "")
 
 
 @lru_cache(16)  # one HDF5 file serves thousands of backgrounds, and the cache may be unwritable

@@ -20,13 +20,14 @@ from .styles import STYLES
 
 
 class FontSet(FacePicker):
-    def __init__(self, faces: Sequence[Face], fingerprint: str, problems: Sequence[str]) -> None:
+    def __init__(self, faces: Sequence[Face], identity: str, fingerprint: str, problems: Sequence[str]) -> None:
         super().__init__(faces)
         union = 0
         for face in faces:
             union |= int.from_bytes(face.char_bits, "little")
         self.chars = characters_of(union.to_bytes(union.bit_length() // 8 + 1, "little"))  # that some face draws
-        self.fingerprint = fingerprint
+        self.identity = identity  # changes only with the content of the files
+        self.fingerprint = fingerprint  # changes also with the weights, and with what the audit finds
         self.problems = tuple(problems)  # one line for each file or face that is left out
 
     @classmethod
@@ -60,7 +61,8 @@ class FontSet(FacePicker):
             digests.append(
                 digest(repr((_identity(audited), face.style, face.weight_class, weight)), face.char_bits.hex())
             )
-        return cls(faces, digest(*digests), told)
+        identity = digest(*(repr(_identity(audited)) for audited, _ in weighted))
+        return cls(faces, identity, digest(*digests), told)
 
 
 def _identity(face: AuditedFace) -> tuple[str, str, int, tuple[float, ...]]:

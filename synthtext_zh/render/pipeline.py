@@ -31,7 +31,7 @@ class Pipeline:
         self.palette = Palette.load(recipe.palette)
         self.backgrounds = Backgrounds(recipe.backgrounds, recipe.scene, seed)
         # A second set from other photographs or fonts must not repeat the text of the first, even with the same seed.
-        self.streams = Streams(digest(str(seed), self.backgrounds.fingerprint, self.fonts.fingerprint))
+        self.streams = Streams(digest(str(seed), self.backgrounds.identity, self.fonts.identity))
         sources = [(source.code, source.share) for source in self._users.text_sources]
         self.text = TextMixer(
             recipe.text, recipe.keywords, recipe.coverage, self.fonts.chars, self.streams.key, sources

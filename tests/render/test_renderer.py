@@ -49,6 +49,14 @@ def test_a_second_set_from_other_assets_has_other_text_with_the_same_seed(tmp_pa
     assert len(sets[0] & sets[1]) < 0.1 * len(sets[0])
 
 
+def test_the_way_in_which_photographs_are_prepared_moves_no_random_choice(tmp_path):
+    Image.new("RGB", (800, 600), (90, 90, 90)).save(tmp_path / "wall.png")
+    recipe = Recipe.load("lines").changed({"backgrounds": tmp_path})
+    searched, trusted = (Renderer(recipe.changed({"scene.find_text": find})) for find in (True, False))
+    assert searched.fingerprints != trusted.fingerprints
+    assert searched.render(0).jpeg == trusted.render(0).jpeg
+
+
 @pytest.mark.parametrize("name", ["street", "web", "lines"])
 def test_a_given_line_is_drawn_whole(name):
     renderer, text = Renderer(Recipe.load(name)), "请勿在此处停放 Bikes 2027"
