@@ -12,6 +12,7 @@ from ..colour import Colour
 from ..geometry import Size, is_inside, local_scale, project
 from ..labels import Cell
 from ..reading_order import reading_order
+from .foreground import Foreground
 from .legibility import effective_em, min_em
 from .typeset import TypesetLine
 
@@ -54,6 +55,7 @@ class Plan:
     light_angle: float = math.radians(60)  # the way that shadows fall: 0 is rightwards, and pi / 2 downwards
     lit: list[np.ndarray] = field(default_factory=list)  # polygons that stay bright at night
     lines: list[Placed] = field(default_factory=list)
+    foreground: list[Foreground] = field(default_factory=list)  # parts of the image that the text passes behind
     _blocks: int = 0
     _used: Counter[str] = field(default_factory=Counter)
     _possible: Counter[str] = field(default_factory=Counter)

@@ -15,6 +15,7 @@ from ..files.parallel import serial_opencv
 from ..files.textfiles import clean
 from ..labels import Sample, encode_mask
 from ..layout import Plan
+from ..layout.foreground import painting_behind
 from ..layout.legibility import min_em
 from ..layout.typesetter import Typesetter
 from ..randomness import Streams
@@ -87,7 +88,8 @@ class Renderer:
 
         styles = _styles(plan, pipeline.stylist, streams.below("paint"))
         picture.mask = np.zeros(picture.image.shape[:2], np.uint8) if outputs.mask else None
-        _paint(picture, styles)
+        with painting_behind(plan.foreground, picture.image, picture.mask):
+            _paint(picture, styles)
         add_labels(picture, styles, pipeline.text.keywords_in)
 
         clean_jpeg = None if without_text is None else shot.develop(replace(picture, image=without_text, mask=None))
