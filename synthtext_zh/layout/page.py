@@ -9,7 +9,7 @@ from operator import attrgetter
 import cv2
 
 from ..colour import Colour
-from ..geometry import SHIFT, SUBPIXELS, scale_shift
+from ..geometry import SHIFT, SUBPIXELS
 from ..labels import Cell
 from .box import Box
 from .font import Font
@@ -70,9 +70,8 @@ class Page:
             left = x + pen_x - font.size * line.from_stamps.item(0, 2)
             top = y + pen_y - font.size * line.from_stamps.item(1, 2)
             width, height = line.extent
-            if self.take(Box(left, top, left + font.size * width, top + font.size * height)):
-                to_image = scale_shift(font.size, font.size, left, top)
-                self.plan.add(line, to_image, block=block, cell=cell, colour=font.colour, pasted=True)
+            if self.take(box := Box(left, top, left + font.size * width, top + font.size * height)):
+                self.plan.paste(line, box, font.colour, block, cell)
 
     def label(self, text: str, font: Font, box: Box, align: Align = "left", cell: Cell | None = None) -> float:
         """As much of `text` as fits in one row, half way down the box. Returns its length."""

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..colour import Colour
-from ..geometry import Size, is_inside, local_scale, project
+from ..geometry import Size, is_inside, local_scale, project, scale_shift
 from ..labels import Cell
 from ..reading_order import reading_order
+from .box import Box
 from .foreground import Foreground
 from .legibility import effective_em, min_em
 from .typeset import TypesetLine
@@ -31,11 +32,11 @@ class Placed(NamedTuple):
     cell: Cell | None
     labelled: bool  # if not, it is painted all the same, and becomes an ignore region
     colour: Colour | None
-    contrast: float
-    faint: bool
-    plain: bool
-    margin: float
-    pasted: bool
+    contrast: float = 1.0
+    faint: bool = False
+    plain: bool = False
+    margin: float = DEFAULT_MARGIN
+    pasted: bool = False  # see `Plan.paste`
 
     @property
     def size_px(self) -> float:
@@ -82,7 +83,6 @@ class Plan:
         plain: bool = False,
         labelled: bool = True,
         margin: float = DEFAULT_MARGIN,
-        pasted: bool = False,
     ) -> Placed:
         """Add a line. One that leaves the picture, or is too small to read, becomes an ignore region.
 
@@ -94,7 +94,6 @@ class Plan:
         plain     takes no text effects
         labelled  False for text that is meant to be illegible
         margin    the free space around the line, in em, which limits the width of an outline
-        pasted    its glyphs are copied pixel for pixel, in its `colour`, with no effects; `Page.put` places such lines
         """
         polygon = project(to_image, line.polygon())
         width, height = line.extent
@@ -104,11 +103,17 @@ class Plan:
         labelled = labelled and legible and is_inside(polygon, self.size)
         block = self.new_block() if block is None else block
         em = across, down
-        placed = Placed(
-            line, to_image, polygon, em, block, cell, labelled, colour, contrast, faint, plain, margin, pasted
-        )
+        placed = Placed(line, to_image, polygon, em, block, cell, labelled, colour, contrast, faint, plain, margin)
         self.lines.append(placed)
         return placed
+
+    def paste(self, line: TypesetLine, box: Box, colour: Colour, block: int, cell: Cell | None) -> None:
+        """Add a line whose glyphs are copied pixel for pixel, with no effects. `box` is its own, inside the picture."""
+        size, (left, top, right, bottom) = line.raster_px, box
+        polygon = np.array((left, top, right, top, right, bottom, left, bottom), np.float32).reshape(4, 2)
+        legible = size >= min_em(line.text, line.lettering.face)
+        to_image = scale_shift(size, size, left, top)
+        self.lines.append(Placed(line, to_image, polygon, (size, size), block, cell, legible, colour, pasted=True))
 
     def sort_blocks(self) -> None:
         """Put the blocks in reading order by their places. The lines of each block keep their order."""

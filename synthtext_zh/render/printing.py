@@ -1,63 +1,81 @@
 """The quick way to paint: lines that were set at their final size, in one colour, on an even background."""
 
-import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from ..colour import Palette, blend, solid
-from ..effects import Backdrop, Layer, Style
+from ..colour import Colour, Palette, blend, solid
+from ..effects import Backdrop, Layer, Picture, Style
 from ..layout import Placed
+from ..layout.legibility import min_em
+from .styling import limit_camera
 
 HAIRLINE_PX = 0.9  # ink spreads, so that a finer stroke looks about this wide
 MAX_SPREAD = 1.6  # times its own darkness
+# Where the background of a line is looked at, as shares of its width and height.
+_SPOTS = (np.array([(0, 2), (1, 5), (2, 0), (3, 3), (4, 6), (5, 1), (6, 4), (7, 7)]) + 0.5) / 8
 
 
-def pasted_style(placed: Placed, image: np.ndarray, palette: Palette, min_contrast: float) -> Style:
-    """The line's own colour, with any contrast that it lacks."""
+def print_lines(picture: Picture, lines: Sequence[Placed], palette: Palette, min_contrast: float) -> None:
+    """Copy the lines' glyphs pixel for pixel, each in its own colour with any contrast that it lacks."""
+    if not lines:
+        return
+    corners = np.array([placed.polygon for placed in lines])
+    top_lefts, bottom_rights = corners[:, 0], corners[:, 2]
+    windows = np.hstack([top_lefts, np.ceil(bottom_rights)]).astype(int).tolist()
+    backgrounds = _backgrounds(picture.image, top_lefts, bottom_rights)
+    colours: dict[tuple, Colour] = {}  # most lines of a page are alike in all that decides their colour
+    for placed, background, (left, top, right, bottom) in zip(lines, backgrounds, windows, strict=True):
+        line = placed.line
+        kind = placed.colour, background, placed.labelled, line.raster_px, line.lettering.stroke, min_em(line.text)
+        if (colour := colours.get(kind)) is None:
+            style = _style(placed, background, palette, min_contrast)
+            limit_camera(picture, style)
+            colour = colours[kind] = style.fill.colour
+        size, window = (right - left, bottom - top), np.s_[top:bottom, left:right]
+        alpha = _alpha(placed, left, top, size)
+        if picture.mask is not None and placed.labelled:
+            np.maximum(picture.mask[window], alpha, out=picture.mask[window])
+        blend(picture.image[window], alpha, solid(size, colour) if any(colour) else None)
+
+
+def _backgrounds(image: np.ndarray, top_lefts: np.ndarray, bottom_rights: np.ndarray) -> list[Colour]:
+    """The mean colour in each of these boxes."""
+    spots = (top_lefts[:, None] + _SPOTS * (bottom_rights - top_lefts)[:, None]).astype(int)
+    return [(red, green, blue) for red, green, blue in image[spots[..., 1], spots[..., 0]].mean(axis=1).tolist()]
+
+
+def _style(placed: Placed, background: Colour, palette: Palette, min_contrast: float) -> Style:
     assert placed.colour is not None
-    backdrop = Backdrop.plain(cv2.mean(image[_window(placed)])[:3])
+    backdrop = Backdrop.plain(background)
     stroke_px = placed.line.raster_px * placed.line.lettering.stroke
-    style = Style(placed, backdrop.colour, backdrop, palette, 0.0, min_contrast, stroke_px, Layer(placed.colour))
+    style = Style(placed, background, backdrop, palette, 0.0, min_contrast, stroke_px, Layer(placed.colour))
     if style.contrast < (needed := style.needed_contrast()):
         style.fill.colour = backdrop.strengthened(placed.colour, needed, backdrop.side(placed.colour, needed))
     return style
 
 
-def paste_line(image: np.ndarray, style: Style, ink_mask: np.ndarray | None = None) -> None:
-    """Paint the line's glyphs pixel for pixel, and add them to `ink_mask`."""
-    window = _window(style.placed)
-    alpha = _alpha(style.placed, window)
-    if ink_mask is not None:
-        np.maximum(ink_mask[window], alpha, out=ink_mask[window])
-    colour = style.fill.colour
-    blend(image[window], alpha, solid((alpha.shape[1], alpha.shape[0]), colour) if any(colour) else None)
-
-
-def _alpha(placed: Placed, window: tuple[slice, slice]) -> np.ndarray:
-    """uint8: the line's ink in this window of the picture."""
-    line, (rows, columns) = placed.line, window
-    pen_x, pen_y = placed.to_image.dot(line.from_stamps)[:2, 2].tolist()
-    dx, dy = round(pen_x) - columns.start, round(pen_y) - rows.start
-    alpha = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.uint8)
-    ink_end = 0  # along the line
+def _alpha(placed: Placed, left: int, top: int, size: tuple[int, int]) -> np.ndarray:
+    """uint8: the line's ink in the window of the picture that has this top left and size."""
+    line = placed.line
+    pen_x = placed.to_image.item(0, 2) + line.raster_px * line.from_stamps.item(0, 2)
+    pen_y = placed.to_image.item(1, 2) + line.raster_px * line.from_stamps.item(1, 2)
+    dx, dy = round(pen_x) - left, round(pen_y) - top
+    alpha = np.zeros(size[::-1], np.uint8)
+    vertical, ink_end = line.vertical, 0  # along the line
     for ink, x, y in line.stamps:
         height, width = ink.shape
-        left, top = x + dx, y + dy
-        start, end = (top, top + height) if line.vertical else (left, left + width)
-        if start >= ink_end:  # copying is quicker than merging
-            alpha[top : top + height, left : left + width] = ink
+        x += dx
+        y += dy
+        if (y if vertical else x) >= ink_end:  # copying is quicker than merging
+            alpha[y : y + height, x : x + width] = ink
+            ink_end = y + height if vertical else x + width
         else:
-            spot = alpha[top : top + height, left : left + width]
+            spot = alpha[y : y + height, x : x + width]
             np.maximum(spot, ink, out=spot)
-        if end > ink_end:
-            ink_end = end
+            ink_end = max(ink_end, y + height if vertical else x + width)
     finest_px = line.raster_px * line.lettering.face.strokes.horizontal
     if finest_px < HAIRLINE_PX:
         cv2.convertScaleAbs(alpha, alpha, HAIRLINE_PX / max(finest_px, HAIRLINE_PX / MAX_SPREAD))
     return alpha
-
-
-def _window(placed: Placed) -> tuple[slice, slice]:
-    (left, top), _, (right, bottom), _ = placed.polygon.tolist()
-    return slice(int(top), math.ceil(bottom)), slice(int(left), math.ceil(right))

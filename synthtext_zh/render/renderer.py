@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..effects import Picture, Style
+from ..effects import Picture
 from ..errors import InputError
 from ..files.parallel import serial_opencv
 from ..files.textfiles import clean
 from ..labels import Sample, encode_mask
 from ..layout import Plan
 from ..layout.foreground import painting_behind
-from ..layout.legibility import min_em
 from ..layout.typesetter import Typesetter
 from ..randomness import Streams
 from ..recipe import Recipe
@@ -24,8 +23,8 @@ from ..scenes import SceneContext
 from .labelling import add_labels
 from .painting import paint_line
 from .pipeline import Pipeline
-from .printing import paste_line, pasted_style
-from .styling import Stylist, max_blur
+from .printing import print_lines
+from .styling import Stylist, limit_camera
 from .user_parts import GivenParts
 
 ATTEMPTS = 40  # backgrounds tried for one sample
@@ -86,11 +85,10 @@ class Renderer:
         plan.image = picture.image
         without_text = picture.image.copy() if outputs.clean else None
 
-        styles = _styles(plan, pipeline.stylist, streams.below("paint"))
         picture.mask = np.zeros(picture.image.shape[:2], np.uint8) if outputs.mask else None
         with painting_behind(plan.foreground, picture.image, picture.mask):
-            _paint(picture, styles)
-        add_labels(picture, styles, pipeline.text.keywords_in)
+            grows = _paint(picture, plan, pipeline.stylist, streams.below("paint"))
+        add_labels(picture, plan.lines, grows, pipeline.text.keywords_in)
 
         clean_jpeg = None if without_text is None else shot.develop(replace(picture, image=without_text, mask=None))
         jpeg = shot.develop(picture)
@@ -165,20 +163,12 @@ def _holds(plan: Plan, required: list[str]) -> bool:
     return all(any(text in line for line in labelled) for text in required)
 
 
-def _styles(plan: Plan, stylist: Stylist, streams: Streams) -> list[Style]:
-    painted = iter(stylist.styles(replace(plan, lines=[each for each in plan.lines if not each.pasted]), streams))
-    return [
-        pasted_style(placed, plan.image, stylist.palette, stylist.min_contrast) if placed.pasted else next(painted)
-        for placed in plan.lines
-    ]
-
-
-def _paint(picture: Picture, styles: list[Style]) -> None:
-    """Watermarks go last, as they lie over everything else."""
-    for style in sorted(styles, key=lambda style: style.placed.faint):
-        paint = paste_line if style.placed.pasted else paint_line
-        paint(picture.image, style, picture.mask if style.placed.labelled else None)
-        if style.placed.labelled:
-            picture.max_blur = min(picture.max_blur, max_blur(style))
-            picture.min_scale = max(picture.min_scale, min(1.0, min_em(style.placed.line.text) / style.height))
-            picture.min_gain = max(picture.min_gain, style.needed_contrast() / max(style.contrast, 1.0))
+def _paint(picture: Picture, plan: Plan, stylist: Stylist, streams: Streams) -> list[float]:
+    """Returns how far each line's ink reaches beyond its glyphs, in em."""
+    styles = stylist.styles(replace(plan, lines=[placed for placed in plan.lines if not placed.pasted]), streams)
+    print_lines(picture, [placed for placed in plan.lines if placed.pasted], stylist.palette, stylist.min_contrast)
+    for style in sorted(styles, key=lambda style: style.placed.faint):  # watermarks lie over everything else
+        paint_line(picture.image, style, picture.mask if style.placed.labelled else None)
+        limit_camera(picture, style)
+    grows = (style.grow for style in styles)
+    return [0.0 if placed.pasted else next(grows) for placed in plan.lines]

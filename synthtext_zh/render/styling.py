@@ -7,9 +7,10 @@ from random import Random
 
 from ..colour import BLACK, WHITE, Colour, Palette
 from ..colour.rgb import luminance, with_luminance
-from ..effects import Backdrop, Layer, Style, TextEffect
+from ..effects import Backdrop, Layer, Picture, Style, TextEffect
 from ..effects.style import BLUR_PER_EDGE, CALM, CLUTTER_WEIGHT, PIXEL_BLUR, STROKE_PER_BLUR
 from ..layout import Placed, Plan
+from ..layout.legibility import min_em
 from ..parts import Part
 from ..randomness import Streams
 
@@ -110,6 +111,14 @@ class Stylist:
                 if rng.random() < share:
                     for style in members:
                         effect.apply(style, streams(f"{name}/{block}"))
+
+
+def limit_camera(picture: Picture, style: Style) -> None:
+    """Keep the camera from blurring, shrinking or fading the picture more than this line bears."""
+    if style.placed.labelled:
+        picture.max_blur = min(picture.max_blur, max_blur(style))
+        picture.min_scale = max(picture.min_scale, min(1.0, min_em(style.placed.line.text) / style.height))
+        picture.min_gain = max(picture.min_gain, style.needed_contrast() / max(style.contrast, 1.0))
 
 
 def max_blur(style: Style) -> float:
