@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .decoding import decode, encoding_of, encodings_of_set, not_text, refuse_binary
+from .decoding import decode, encoding_of, not_text, refuse_binary
 
 Rows = list[tuple[int, str]]  # each after its line number
 
@@ -29,11 +29,8 @@ def read_text(path: Path) -> str:
 def read_together(paths: Iterable[Path]) -> dict[Path, str]:
     """`read_text` for the files of one set, of which some may be too short to show their own encoding."""
     contents = {path: path.read_bytes() for path in paths}
-    encodings = encodings_of_set(list(contents.values()))
-    return {
-        path: _with_lf(decode(data, encoding, path))
-        for (path, data), encoding in zip(contents.items(), encodings, strict=True)
-    }
+    usual = encoding_of(b"\n".join(contents.values()))
+    return {path: _with_lf(decode(data, encoding_of(data, usual), path)) for path, data in contents.items()}
 
 
 def skim_text(path: Path, *, whole: bool = False) -> str:

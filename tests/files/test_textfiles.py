@@ -86,6 +86,8 @@ def test_cleaning_twice_changes_nothing(text):
         ("学校", "gbk"),
         ("千 元", "gbk"),
         ("火锅", "gbk"),
+        ("滿族", "big5"),  # valid GBK too, in everyday characters
+        ("獎章", "big5"),
         ("第1行𠮷 " * 50, "gb18030"),
         ("пиво café ±5°", "utf-8"),  # valid GBK too
     ],
@@ -93,3 +95,10 @@ def test_cleaning_twice_changes_nothing(text):
 def test_a_few_words_are_enough_to_know_the_encoding(tmp_path, read, text, encoding):
     (tmp_path / "a.txt").write_bytes("\r\n".join(text.split()).encode(encoding))
     assert read(tmp_path / "a.txt") == text.split()
+
+
+@both_readers
+def test_a_file_that_reads_as_well_in_gbk_as_in_big5_is_refused(tmp_path, read):
+    (tmp_path / "a.txt").write_bytes("滿".encode("big5"))  # 骸 in GBK
+    with pytest.raises(InputError, match="UTF-8"):
+        read(tmp_path / "a.txt")
