@@ -1,5 +1,7 @@
 """The one error type for a user's mistakes."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
@@ -8,6 +10,12 @@ __all__ = ["InputError", "require"]  # for spotter
 
 class InputError(Exception):
     """Something that the user can put right. The message is one line naming the file or key, and the cure."""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, or nothing if none is near."""
+    nearest = get_close_matches(typed.lower(), list(known), n=1)
+    return f"; did you mean {nearest[0]}?" if nearest else ""
 
 
 def require(module: str, extra: str) -> ModuleType:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 from .backgrounds.settings import BackgroundSettings
 from .effects.camera import CameraSettings
 from .effects.paint import PaintSettings
-from .errors import InputError
+from .errors import InputError, did_you_mean
 from .files.storage import bundled
 from .glyphs.settings import FontSource, GlyphSettings
 from .layout.settings import LayoutSettings, LetteringSettings
@@ -23,7 +23,8 @@ Side = Annotated[int, Field(ge=16, le=8192)]
 
 def _built_in(kind: str) -> str:
     if kind not in SCENE_KINDS:
-        raise ValueError(f'{kind} is not {", ".join(SCENE_KINDS)}; name your own under [[scenes]] as "module:Class"')
+        hint = did_you_mean(kind, SCENE_KINDS) or '; name your own under [[scenes]] as "module:Class"'
+        raise ValueError(f"{kind} is not {', '.join(SCENE_KINDS)}{hint}")
     return kind
 
 
@@ -74,5 +75,6 @@ class Recipe(own_tables(SCENE_KINDS)):  # type: ignore[misc]
     def scene_kind(self, name: str) -> Any:
         """A built-in kind, with its settings from this recipe."""
         if name not in SCENE_KINDS:
-            raise InputError(f"scenes: {name} is not module:Class, or one of {', '.join(SCENE_KINDS)}")
+            hint = did_you_mean(name, SCENE_KINDS)
+            raise InputError(f"scenes: {name} is not module:Class, or one of {', '.join(SCENE_KINDS)}{hint}")
         return getattr(self, name, None) or SCENE_KINDS[name]()

@@ -4,13 +4,12 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo
 
-from .errors import InputError
+from .errors import InputError, did_you_mean
 from .files.textfiles import read_text
 
 __all__ = ["Rising", "Settings", "Share", "assignments"]  # for spotter
@@ -55,16 +54,27 @@ class Settings(BaseModel):
             fault = error.errors()[0]
             key = ".".join(part for part in fault["loc"] if isinstance(part, str))
             why = _PLAINER.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
-            if fault["type"] == "extra_forbidden" and (nearest := get_close_matches(key, cls.dotted_keys(), n=1)):
-                why += f"; did you mean {nearest[0]}?"
+            if fault["type"] == "extra_forbidden":
+                why += cls._nearest_key(key, fault["input"])
             raise InputError(": ".join(filter(None, [source, key, why]))) from error
+
+    @classmethod
+    def _nearest_key(cls, key: str, value: Any) -> str:
+        """Keys of the same name in other tables come first: `camera.curved` means `layout.curved`."""
+        while isinstance(value, dict) and value:  # of `layot.vertical`, pydantic names only the table
+            inner, value = next(iter(value.items()))
+            key = f"{key}.{inner}"
+        keys = cls.dotted_keys()
+        namesakes = [known for known in keys if known.split(".")[-1] == key.split(".")[-1]]
+        return f"; did you mean {' or '.join(namesakes)}?" if namesakes else did_you_mean(key, keys)
 
     @classmethod
     def dotted_keys(cls) -> list[str]:
         """All its keys, with those of its tables as `table.key`."""
         keys = []
         for name, field in cls.model_fields.items():
-            inner = field.default.dotted_keys() if isinstance(field.default, Settings) else []
+            table = field.annotation
+            inner = table.dotted_keys() if isinstance(table, type) and issubclass(table, Settings) else []
             keys += [f"{name}.{key}" for key in inner] or [name]
         return keys
 
@@ -75,7 +85,8 @@ class Settings(BaseModel):
         path = known.get(str(name)) or (_children[-1].parent if _children else Path()) / name
         if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an over-long name)
             where = f"{_children[-1]}: extends: " if _children else ""
-            raise InputError(f"{where}{name}: neither a file nor one of {', '.join(known)}")
+            hint = did_you_mean(str(name), known)
+            raise InputError(f"{where}{name}: neither a file nor one of {', '.join(known)}{hint}")
         if path.resolve() in _children:
             raise InputError(f"{path}: extends: the files extend one another in a circle")
         text = read_text(path)

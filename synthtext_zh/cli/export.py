@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .options import PATH, workers_option
+from .options import PATH, Name, workers_option
 from .program import say
 
 FORMATS = ("paddle-det", "paddle-rec", "mmocr", "icdar", "coco", "lmdb", "yolo-obb", "synthtext", "jsonl", "webdataset")
@@ -15,7 +15,7 @@ _SHARE = click.FloatRange(0, 1)
 @click.command(context_settings={"show_default": True})
 @click.argument("shards", type=PATH)
 @click.argument("out", type=PATH)
-@click.option("--format", "name", type=click.Choice(FORMATS, case_sensitive=False), required=True)
+@click.option("--format", "name", type=Name(FORMATS, case_sensitive=False), required=True)
 @click.option(
     "--level",
     type=click.Choice(["lines", "keywords", "characters"]),

@@ -6,13 +6,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import InputError
+from ..errors import InputError, did_you_mean
 from .program import say
 
 if TYPE_CHECKING:
     from ..recipe import Recipe
 
 PATH = click.Path(path_type=Path, readable=False)  # whatever opens the path says what is wrong with it
+
+
+class Name(click.Choice):
+    """One of many names. The message for a mistyped one gives the nearest."""
+
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        return super().get_invalid_choice_message(value, ctx).rstrip(".") + did_you_mean(str(value), self.choices)
 
 
 def _cores(context: click.Context, option: click.Parameter, value: int | None) -> int:

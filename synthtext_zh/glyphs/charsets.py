@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, did_you_mean
 from ..files.storage import bundled
 from ..files.textfiles import stream_rows
 
@@ -81,7 +81,8 @@ def frequencies(name_or_file: str) -> Counter[str]:
         return Counter(_named(name_or_file.lower()))
     path = Path(name_or_file).expanduser()
     if not path.exists():
-        raise InputError(f"{name_or_file}: neither a file nor one of {', '.join(CHARSETS)}")
+        hint = did_you_mean(name_or_file, CHARSETS)
+        raise InputError(f"{name_or_file}: neither a file nor one of {', '.join(CHARSETS)}{hint}")
     counts: Counter[str] = Counter()
     for rows in stream_rows(path):
         counts.update("".join(rows))
