@@ -16,6 +16,8 @@ Batch = dict[str, Any]
 class Preset(Settings):
     recipes: tuple[str, ...] = ()  # drawn from in turn, when neither --shards nor --recipe is given
     recipe: dict[str, Any] = Field(default_factory=dict)  # changes to every recipe: --set recipe.backgrounds=photos
+    recipe_for: dict[str, dict[str, Any]] = Field(default_factory=dict)  # changes to one recipe, by its name
+    photographs: str | None = None  # every recipe is rendered a second time, with these backgrounds
     steps: int = Field(1000, ge=1)
     minutes: float = Field(0, ge=0)  # if not 0, the schedule runs by the clock, and `steps` is not used
     batch: int = Field(16, ge=1)  # samples a step, over all processes
@@ -42,5 +44,12 @@ class Preset(Settings):
         return self.changed(({"minutes": 0} if "steps" in changes else {}) | changes)
 
     def load_recipes(self, names: Sequence[str | Path] = ()) -> list[Recipe]:
-        """The recipes called `names`, or else the preset's own, with the preset's changes."""
-        return [Recipe.load(name).changed(self.recipe) for name in names or self.recipes]
+        """The recipes called `names`, or else the preset's own, with the preset's changes.
+
+        A recipe's own changes come first, so that `--set recipe.KEY` has the last word.
+        """
+        recipes = [
+            Recipe.load(name).changed(self.recipe_for.get(str(name), {})).changed(self.recipe)
+            for name in names or self.recipes
+        ]
+        return recipes + [recipe.changed({"backgrounds": self.photographs}) for recipe in recipes if self.photographs]

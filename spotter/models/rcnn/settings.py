@@ -1,12 +1,12 @@
 """The R-CNN's presets. docs/spotter.md explains the keys; the defaults are those of the paper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from synthtext_zh import InputError, Recipe
+from synthtext_zh import InputError
 from synthtext_zh.settings import Rising, Settings, Share
 
 from ..preset import Preset
@@ -96,19 +96,9 @@ class RcnnPreset(Preset, ModelSettings):
     short_side: Side = 800  # of whole images
     augment: bool = False
     frozen: tuple[str, ...] = ()  # modules that do not learn, such as backbone.layer1; a frozen head has no loss
-    recipe_for: dict[str, dict[str, Any]] = Field(default_factory=dict)  # changes to one recipe, by its name
-    photographs: str | None = None  # every recipe is rendered a second time, with these backgrounds
     losses: LossSettings = LossSettings()
     guided: GuidedSettings = GuidedSettings()
 
     @classmethod
     def load(cls, name: str | Path = "lite") -> Self:
         return cls.read(name, Path(__file__).parent / "presets")
-
-    def load_recipes(self, names: Sequence[str | Path] = ()) -> list[Recipe]:
-        """A recipe's own changes come first, so that `--set recipe.KEY` has the last word."""
-        recipes = [
-            Recipe.load(name).changed(self.recipe_for.get(str(name), {})).changed(self.recipe)
-            for name in names or self.recipes
-        ]
-        return recipes + [recipe.changed({"backgrounds": self.photographs}) for recipe in recipes if self.photographs]
