@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..colour import BLACK, Colour
@@ -13,6 +14,7 @@ MIN_SIZE = 11  # px per em
 SIZE_STEPS = {16: 1, 32: 2, 64: 4, math.inf: 8}  # up to each size; with fewer sizes, fewer glyphs are rasterised
 
 
+@lru_cache(maxsize=1024)
 def usual_size(size: float, rounding: Callable[[float], int] = round) -> int:
     step = next(step for most, step in SIZE_STEPS.items() if size <= most)
     return max(MIN_SIZE, step * rounding(size / step))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 
 import cv2
+import numpy as np
 
-from ..colour import Colour
+from ..colour import Colour, blend
 from ..geometry import SHIFT, SUBPIXELS
 from ..labels import Cell
 from .box import Box
@@ -93,24 +94,43 @@ class Page:
 
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
         """With corners rounded to `radius` pixels."""
-        left, top, right, bottom = (round(side) for side in box)
-        if right <= left or bottom <= top:
-            return
-        image = self.plan.image
-        corner = int(min(radius, (right - left - 1) / 2, (bottom - top - 1) / 2))
-        cv2.rectangle(image, (left + corner, top), (right - 1 - corner, bottom - 1), colour, cv2.FILLED)
-        if corner:
-            cv2.rectangle(image, (left, top + corner), (right - 1, bottom - 1 - corner), colour, cv2.FILLED)
-            radius = SUBPIXELS * corner - SUBPIXELS // 2
-            for x in {left + corner, right - 1 - corner}:
-                for y in {top + corner, bottom - 1 - corner}:
-                    cv2.circle(image, (SUBPIXELS * x, SUBPIXELS * y), radius, colour, cv2.FILLED, cv2.LINE_AA, SHIFT)
+        fill_rounded(self.plan.image, box, colour, radius)
+
+    def blend(self, box: Box, alpha: np.ndarray, paint: np.ndarray) -> None:
+        """`paint` through `alpha`, both with their top left at the box's. What leaves the page is cut off."""
+        left, top = round(box.left), round(box.top)
+        inside = np.s_[max(0, -top) :, max(0, -left) :]
+        window = self.plan.image[max(0, top) : max(0, top + len(alpha)), max(0, left) : max(0, left + alpha.shape[1])]
+        if window.size:
+            shown = np.s_[: len(window), : window.shape[1]]
+            blend(window, alpha[inside][shown], paint[inside][shown])
+
+    def dashes(self, row: Box, length: float, gap: float, colour: Colour) -> None:
+        """A broken line that fills the box."""
+        left, top, right, bottom = map(round, row.within(self.box))
+        if right > left and bottom > top:
+            inked = np.arange(right - left) % (length + gap) < length
+            self.plan.image[top:bottom, left + np.flatnonzero(inked)] = colour
 
     def rule(self, box: Box, y: float, colour: Colour, thickness: int = 1) -> None:
         """A level line across the box."""
         self.fill(box.row(round(y), thickness), colour)
 
     def outline(self, box: Box, colour: Colour, thickness: int = 1) -> None:
-        left, top, right, bottom = (round(side) for side in box)
+        left, top, right, bottom = map(round, box)
         for step in range(thickness):  # all sides grow the same way, so that neighbours share their rules
             cv2.rectangle(self.plan.image, (left - step, top - step), (right - step, bottom - step), colour)
+
+
+def fill_rounded(image: np.ndarray, box: Box, colour: Colour, radius: float) -> None:
+    left, top, right, bottom = map(round, box)
+    if right <= left or bottom <= top:
+        return
+    corner = int(min(radius, (right - left - 1) / 2, (bottom - top - 1) / 2))
+    cv2.rectangle(image, (left + corner, top), (right - 1 - corner, bottom - 1), colour, cv2.FILLED)
+    if corner:
+        cv2.rectangle(image, (left, top + corner), (right - 1, bottom - 1 - corner), colour, cv2.FILLED)
+        radius = SUBPIXELS * corner - SUBPIXELS // 2
+        for x in {left + corner, right - 1 - corner}:
+            for y in {top + corner, bottom - 1 - corner}:
+                cv2.circle(image, (SUBPIXELS * x, SUBPIXELS * y), radius, colour, cv2.FILLED, cv2.LINE_AA, SHIFT)

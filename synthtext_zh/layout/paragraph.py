@@ -75,7 +75,7 @@ def wrap(
 
         # A face with tall glyphs pushes the next line away.
         across = reached + (pitch // 2 if vertical else (pitch - size) // 2 + round(ASCENT * size))
-        before = size * (line.thickness - line.from_stamps[0, 2] if vertical else line.from_stamps[1, 2])
+        before = size * (line.thickness - line.from_stamps.item(0, 2) if vertical else line.from_stamps.item(1, 2))
         push = math.ceil(max(0.0, ink_end - (across - before)))
         along = round(indent + _INDENT.get(align, 0) * (length - indent - used))
         rows.append(Row(line, (-across - push, along) if vertical else (along, across + push)))

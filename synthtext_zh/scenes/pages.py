@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
-from ..colour import BLACK, Colour
-from ..geometry import rectangle
+from ..colour import BLACK, Colour, solid
+from ..geometry import Size, rectangle
 from ..glyphs import Face, Style
 from ..glyphs.raster import Hinting
 from ..layout import Plan
@@ -19,7 +21,7 @@ from ..layout.page import Page
 from ..layout.paragraph import LEADING
 from ..settings import Rising
 from .context import SceneContext
-from .ornaments import paint_ornament
+from .ornaments import ORNAMENTS, SYMBOLS
 
 Pixels = Annotated[int, Field(ge=MIN_SIZE, le=400)]
 TextSize = Annotated[tuple[Pixels, Pixels], Rising]  # px per em
@@ -29,6 +31,8 @@ LATIN_TRIES = 4
 DIGIT_SIZE = 64  # px per em, at which a digit is measured
 MIN_DIGIT_HEIGHT = 0.6  # em
 MIN_PHOTOGRAPH_PX = 16
+MIN_ORNAMENT_PX = 4
+SYMBOL_SHAPES = 96  # of each kind and size
 # A face that draws these is one for the sample's script.
 _SIMPLIFIED, _TRADITIONAL, _LATIN = "这国，", "這國，", "Ag0"
 
@@ -95,8 +99,19 @@ def sample_ornaments(context: SceneContext, kinds: Sequence[str]) -> list[str]:
 def put_ornament(
     page: Page, rng: Random, kind: str, box: Box, colour: Colour, background: Colour | None = None
 ) -> None:
-    if box.width > 0 and box.height > 0:
-        paint_ornament(page.plan.image, rectangle(*map(round, box)), kind, rng, colour, background)
+    size = round(box.width), round(box.height)
+    if min(size) < MIN_ORNAMENT_PX:
+        return
+    stencil = _symbol(kind, size, rng.randrange(SYMBOL_SHAPES)) if kind in SYMBOLS else ORNAMENTS[kind](rng, size)
+    if background:
+        page.fill(box, background)
+    page.blend(box, stencil, solid(size, colour))
+
+
+@lru_cache(maxsize=8192)
+def _symbol(kind: str, size: Size, shape: int) -> np.ndarray:
+    """A screen has dozens of small icons, and drawing one takes longer than setting a line."""
+    return SYMBOLS[kind](Random(shape), size)
 
 
 def put_photograph(context: SceneContext, page: Page, box: Box) -> bool:

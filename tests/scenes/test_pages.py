@@ -146,3 +146,9 @@ def test_screens_are_dark_or_light_as_asked_and_sharp_at_11_px():
         for sample in samples("screen", 3, **changes):
             assert (np.median(sample.image) < 128) == dark
             assert (sample.mask > 170).sum() > 0.15 * (sample.mask > 0).sum()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_line_of_a_page_is_lost_for_want_of_space(name):
+    made = samples(name, 12, size=Recipe.load(name).size, **{"document.forms": 0.6})
+    assert not any(sample.skipped for sample in made)

@@ -32,6 +32,8 @@ def scene_text(text, max_chars=40):
     page, screen = text.document, text.screen
     records = text.shop(max_chars), text.notice(3, max_chars), text.door_plate(max_chars), text.road_sign(max_chars)
     singles = page.list_item, screen.title, screen.contact, screen.button, screen.time, screen.subtitle
+    singles += screen.tab, screen.menu_item, screen.section, screen.page_title, screen.address, screen.tag
+    singles += screen.card, screen.comment
     tables = page.form(20, max_chars), page.table(2, 12, max_chars)
     lists = screen.chat(5, max_chars), screen.list_rows(3, max_chars)
     return strings(
@@ -48,6 +50,7 @@ def scene_text(text, max_chars=40):
 def other_text(text, max_chars=40):
     page = text.document
     singles = page.title, page.heading, page.form_title, page.issuer, page.date, page.seal_caption, page.running_head
+    singles += page.signing, page.footnote
     return strings(
         [text.receipt(4, max_chars), [call(max_chars) for call in (*singles, page.page_number, page.paragraph)]]
     )

@@ -7,6 +7,7 @@ from ...settings import Settings, Share
 from ..context import SceneContext
 from ..pages import TextSize, new_page, put_required, sample_kind, sample_size
 from .form import write_form
+from .hand_marks import mark_by_hand
 from .margins import write_footer, write_header
 from .prose import write_prose
 from .seal import SIGNATURE_EM, write_signature
@@ -14,6 +15,7 @@ from .sheet import Sheet
 from .vertical import write_vertical
 
 MIN_PAGE_EM = 14  # the text is made smaller until the page's shorter side holds so many characters
+MARKED_SHARE = 0.15  # of pages have a reader's marks
 SIDE_MARGIN = (0.06, 0.13)  # of the page's width
 TOP_MARGIN = (0.06, 0.1)  # of its height
 
@@ -36,10 +38,12 @@ class Document(Settings):
         has_figure = rng.random() < self.figures
         has_seal = rng.random() < self.seals
         em = sample_size(rng, self.text_size, max_size=min(width, height) / MIN_PAGE_EM)
+        if kind == "forms":  # their print tends to be small
+            em = sample_size(rng, self.text_size, max_size=em)
         sheet = Sheet.sample(context, page, em)
         frame = page.box.inset(width * rng.uniform(*SIDE_MARGIN), height * rng.uniform(*TOP_MARGIN))
 
-        write_header(sheet, frame)
+        write_header(sheet, frame, is_official=kind == "forms" or has_seal or has_table)
         body = put_required(context, page, sheet.body, frame)
         signature_height = SIGNATURE_EM * em
         has_seal = has_seal and signature_height < body.height / 2
@@ -54,6 +58,8 @@ class Document(Settings):
         if has_seal:
             write_signature(sheet, frame.row(end, signature_height))
         write_footer(sheet, frame)
+        if rng.random() < MARKED_SHARE:
+            mark_by_hand(sheet, frame)
 
         page.plan.count("pages that are forms", kind == "forms")
         page.plan.count("pages of vertical text", kind == "vertical")

@@ -54,6 +54,7 @@ def _write_sections(sheet: Sheet, box: Box, has_table: bool) -> float:
             form.move_to(put_table(sheet, form.free.below(form.free.top + gap), empty_rows) + gap)
         elif form.free.top < top + sheet.em:  # nothing more fits
             break
+    form.finish()
     return form.free.top
 
 

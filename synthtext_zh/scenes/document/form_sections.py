@@ -9,6 +9,7 @@ from .sheet import TITLE_CHARS, Sheet
 from .tables import WRAPPED_ROW_EM
 
 SECTION_ROWS = (3, 7)
+JOINED_SECTION_ROWS = (1, 4)  # sections that touch look like one table whose columns keep changing
 FIELD_CHARS = 24
 EMPTY_VALUE_SHARE = 0.15
 
@@ -32,7 +33,16 @@ PROSE_EM_PER_LINE = 2  # more than a line takes, so that the text leaves a part 
 PROSE_SPARE_CHARS = 2  # in each line
 PROSE_SHIFT_Y = (0.1, 0.5)
 
+SIGNED_SHARE = 0.5  # of those cells have a name and a date at their foot
+SIGNING_ROW_EM = 1.6
+MIN_EM_FOR_SIGNING = 26  # the cell's width
+
+PHOTO_SHARE = 0.3  # of forms have a space for a portrait beside their first section
+PHOTO_WIDTH_EM, MIN_EM_FOR_PHOTO = 6, 28  # the second is the form's width
+PHOTO_ROWS = 4
+
 CHECK_BOXES_SHARE = 0.35  # of sections
+TICKS = ("■", "☑", "☑", "√")
 CHECK_BOXES = {
     "是否属实": ("是", "否"),
     "户口性质": ("城镇", "农村", "其他"),
@@ -103,34 +113,60 @@ class FormWriter:
         if max_height < max_row_height + style.table.row_height:
             return
         box = self.free.top_row(max_height)
-        side_heading = style.heading == "side" and not sheet.context.mixer.has_own_text
+        has_photo = is_first and rng.random() < PHOTO_SHARE and box.width > MIN_EM_FOR_PHOTO * sheet.em
+        photo = box.right_column(PHOTO_WIDTH_EM * sheet.em if has_photo else 0)
+        box = box._replace(right=photo.left)
+        row_count = (
+            PHOTO_ROWS if has_photo else rng.randint(*(SECTION_ROWS if style.section_gap else JOINED_SECTION_ROWS))
+        )
+        side_heading = row_count >= SECTION_ROWS[0] and style.heading == "side" and not sheet.context.mixer.has_own_text
         first_column = 1 if side_heading else 0
-        table = Table(sheet.page, box, self._column_widths(side_heading), style.table)
+        table = Table(sheet.page, box, self._column_widths(box.width, side_heading), style.table)
 
-        if style.heading not in ("none", "side") and not is_first:
+        if style.heading not in ("none", "side") and not is_first and row_count >= SECTION_ROWS[0]:
             self._heading_row(table)
-        for _ in range(rng.randint(*SECTION_ROWS)):
+        for _ in range(row_count):
             if box.bottom - table.bottom >= max_row_height:
                 table.add_row(self._row_of_fields(table, first_column), first_column=first_column)
         if rng.random() < CHECK_BOXES_SHARE:
             self._check_box_row(table, first_column)
-        if rng.random() < PROSE_ROW_SHARE:
-            self._prose_row(table, first_column)
+        has_prose = rng.random() < PROSE_ROW_SHARE and not has_photo
+        signing = self._prose_row(table, first_column) if has_prose else None
         if side_heading:
             text = sheet.text.form_heading(int((table.bottom - box.top) / sheet.em) - 1)
             table.add_side(Entry(text, style.caption_font, "spread", fill=style.caption_fill))
+        if signing:
+            self._sign(signing)
+        if has_photo and table.bottom > box.top:
+            sheet.page.outline(photo.above(table.bottom), BLACK, sheet.rule_px)
+            sheet.page.label(sheet.mark("照片"), sheet.body, photo.above(table.bottom), "centre")
         if style.heavy_frame:
-            sheet.page.outline(box.above(table.bottom), BLACK, sheet.rule_px + 1)
+            self._heavy_frame(self.free.above(table.bottom), is_first)
         if table.bottom > box.top:
             self.move_to(table.bottom + style.section_gap)
 
-    def _column_widths(self, side_heading: bool) -> list[float]:
+    def _heavy_frame(self, section: Box, is_first: bool) -> None:
+        """Sections that touch share one frame, whose foot `finish` draws."""
+        page, thickness = self.sheet.page, self.sheet.rule_px + 1
+        if self.style.section_gap:
+            page.outline(section, BLACK, thickness)
+            return
+        for x in (section.left, section.right):
+            page.fill(section.column(x - thickness + 1, thickness), BLACK)
+        if is_first:
+            page.rule(section, section.top - thickness + 1, BLACK, thickness)
+
+    def finish(self) -> None:
+        if self.style.ruled and self.style.heavy_frame and not self.style.section_gap:
+            self.sheet.page.rule(self.free, self.free.top - 1, BLACK, self.sheet.rule_px + 1)
+
+    def _column_widths(self, width: float, side_heading: bool) -> list[float]:
         """In pixels, roughly: the table scales them to its width."""
         rng, em, max_fields = self.sheet.rng, self.sheet.em, self.style.fields_per_row
         min_fields = max_fields - 1 if max_fields > 2 else max_fields
         fields = rng.randint(min_fields, max_fields)
         widths = [SIDE_HEADING_EM * em] if side_heading else []
-        field_width = (self.free.width - sum(widths)) / fields
+        field_width = (width - sum(widths)) / fields
         for _ in range(fields):
             caption_width = min(field_width / 2, em * rng.uniform(*CAPTION_WIDTH_EM))
             value_width = (field_width - caption_width) * rng.uniform(*VALUE_WIDTH_SCALE)
@@ -166,23 +202,35 @@ class FormWriter:
         sheet = self.sheet
         caption, words = sheet.rng.choice(list(CHECK_BOXES.items()))
         ticked = sheet.rng.choice(words)
-        text = sheet.mark(" ".join(("■" if word == ticked else "□") + word for word in words))
+        tick = sheet.mark(sheet.rng.choice(TICKS)) or TICKS[0]
+        text = sheet.mark(" ".join((tick if word == ticked else "□") + word for word in words))
         if text and not self._unplaced:
             boxes = Entry(text, sheet.body, "left", span=table.column_count - column - 1)
             table.add_row([self._caption(sheet.mark(caption), table, column), boxes], first_column=column)
 
-    def _prose_row(self, table: Table, column: int) -> None:
+    def _prose_row(self, table: Table, column: int) -> Box | None:
+        """Returns the row at its foot, if someone is to sign there."""
         sheet, font = self.sheet, self.style.value_font
         height = sheet.em * sheet.rng.uniform(*PROSE_ROW_EM)
         if table.bottom + height >= table.box.bottom or self._unplaced:
-            return
+            return None
         caption = sheet.text.form_heading(int(table.inner_width(column) / sheet.em) * PROSE_CAPTION_ROWS)
         span = table.column_count - column - 1
         chars_per_line = int(table.inner_width(column + 1, span) / font.size - PROSE_SPARE_CHARS)
-        line_count = int(height / sheet.em / PROSE_EM_PER_LINE)
+        signed = sheet.rng.random() < SIGNED_SHARE and chars_per_line >= MIN_EM_FOR_SIGNING
+        line_count = int((height / sheet.em - signed * SIGNING_ROW_EM) / PROSE_EM_PER_LINE)
         text = sheet.text.paragraph(chars_per_line * line_count)
-        prose = Entry(text, font, "left", span, shift=(0, sheet.rng.uniform(*PROSE_SHIFT_Y)))
-        table.add_row([self._caption(caption, table, column), prose], height, column)
+        prose = Entry(
+            text, font, "left", span, shift=(0, PROSE_SHIFT_Y[0] if signed else sheet.rng.uniform(*PROSE_SHIFT_Y))
+        )
+        cells = table.add_row([self._caption(caption, table, column), prose], height, column)
+        return cells[-1].inset(sheet.em).bottom_row(SIGNING_ROW_EM * sheet.em) if signed and cells else None
+
+    def _sign(self, row: Box) -> None:
+        sheet = self.sheet
+        name, date = row.right_column(MIN_EM_FOR_SIGNING * sheet.em).within(row).columns(2)
+        sheet.page.label(sheet.text.signing(int(name.width / sheet.em)), sheet.body, name)
+        sheet.page.label(sheet.text.date(), self.style.value_font, date, "right")
 
     def _caption(self, text: str, table: Table, column: int) -> Entry:
         """One that is a little too long is made smaller, and a longer one takes two lines."""

@@ -22,7 +22,7 @@ MIN_FOOTER_EM = 3  # for a page number
 FLOURISH_DROP_EM, FLOURISH_HEIGHT_EM = 2.5, 1.5  # below the text
 MIN_FLOURISH_MARGIN_EM = 5
 
-ORNAMENTS = ("logo", "code", "holes", "edge", "flourish")
+ORNAMENTS = ("logo", "code", "holes", "edge", "staple", "flourish")
 HEADER_HEIGHT = 0.55  # of the top margin; a logo or a code is as high
 MAX_HEADER_EM = 3
 CODE_WIDTHS = {"qr": 1.0, "barcode": 3.5}  # times the height
@@ -31,10 +31,12 @@ HOLE_RADIUS_EM = 0.7
 MAX_HOLE_RADIUS = 0.2  # of the left margin
 MAX_EDGE_WIDTH = 0.2  # of the left margin
 LEFT_EDGE_SHARE = 0.5
+STAPLE_PLACE, STAPLE_LENGTH = (0.3, 0.6), 0.55  # of the margin
+STAPLE_ANGLE, STAPLE_PX = (-1.2, -0.2), 3  # radians
 SHADOW_GREY = (30, 200)
 
 
-def write_header(sheet: Sheet, frame: Box) -> None:
+def write_header(sheet: Sheet, frame: Box, is_official: bool) -> None:
     """The running head above the `frame` of the text, and the ornaments of all four margins."""
     rng, page, font = sheet.rng, sheet.page, sheet.body.scaled(TEXT_SCALE)
     height = min(HEADER_HEIGHT * frame.top, MAX_HEADER_EM * sheet.em)
@@ -52,7 +54,9 @@ def write_header(sheet: Sheet, frame: Box) -> None:
         _punch_holes(sheet, frame)
     if "edge" in ornaments:
         _scanner_edge(sheet, frame)
-    if "flourish" in ornaments and frame.top > MIN_FLOURISH_MARGIN_EM * font.size:
+    if "staple" in ornaments:
+        _staple(sheet, frame)
+    if "flourish" in ornaments and not is_official and frame.top > MIN_FLOURISH_MARGIN_EM * font.size:
         middle_third = frame.inset(frame.width / 3)
         strip = middle_third.row(frame.bottom + FLOURISH_DROP_EM * font.size, FLOURISH_HEIGHT_EM * font.size)
         put_ornament(page, rng, "flourish", strip, sheet.accent)
@@ -81,6 +85,15 @@ def _punch_holes(sheet: Sheet, frame: Box) -> None:
     for share in sheet.rng.choice(HOLES):
         hole = Box.square(frame.left / 2, share * sheet.page.box.height, 2 * radius)
         sheet.page.fill(hole, (grey, grey, grey), radius)
+
+
+def _staple(sheet: Sheet, frame: Box) -> None:
+    """Across the top left corner."""
+    rng, side = sheet.rng, min(frame.left, frame.top)
+    middle, angle = side * rng.uniform(*STAPLE_PLACE), rng.uniform(*STAPLE_ANGLE)
+    half = STAPLE_LENGTH * side / 2 * np.array([np.cos(angle), np.sin(angle)])
+    grey, ends = rng.uniform(*SHADOW_GREY), fixed_point(np.array([middle - half, middle + half]))
+    cv2.polylines(sheet.page.plan.image, [ends], False, (grey, grey, grey), STAPLE_PX, cv2.LINE_AA, SHIFT)
 
 
 def _scanner_edge(sheet: Sheet, frame: Box) -> None:

@@ -5,7 +5,7 @@ from itertools import count
 
 from ...layout.box import Box
 from ...layout.font import Font
-from ...layout.paragraph import Align
+from ...layout.paragraph import Align, Paragraph
 from ...randomness import weighted
 from .figures import put_figure
 from .sheet import RED, TITLE_CHARS, Sheet
@@ -23,6 +23,13 @@ MIN_COLUMN_EM = 12
 COLUMN_COUNTS = {2: 3, 3: 1}
 COLUMN_RULE_SHARE = 0.3
 MAX_COLUMN_LEADING = 1.6  # em
+
+FOOTNOTES_SHARE = 0.25  # of full pages with no seal
+MIN_EM_FOR_FOOTNOTES = 30  # the height of the text
+FOOTNOTE_SCALE = 0.75  # of the body's size
+FOOTNOTE_ROWS = 1.8  # at most
+FOOTNOTE_MARKS = (("① ", "② ", "③ "), ("[1] ", "[2] ", "[3] "))
+FOOTNOTE_RULE = 0.3  # of the text's width
 
 NEXT_BLOCK = {"paragraph": 5, "heading": 3, "list": 1}
 PARAGRAPH_CHARS = (50, 240)
@@ -59,6 +66,8 @@ def write_prose(sheet: Sheet, frame: Box, in_columns: bool, has_table: bool, has
     if ends_early:
         frame = frame.top_row(frame.height * rng.uniform(*LAST_PAGE_FILL))
 
+    notes, notes_box = _footnotes(sheet, frame) if not (ends_early or official) else ([], frame.bottom_row(0))
+    whole, frame = frame, frame.above(notes_box.top)
     gutter = sheet.em * rng.uniform(*GUTTER_EM)
     max_columns = max(min(COLUMN_COUNTS), int(frame.width / (MIN_COLUMN_EM * sheet.em)))
     column_count = min(weighted(rng, COLUMN_COUNTS), max_columns) if in_columns else 1
@@ -73,7 +82,28 @@ def write_prose(sheet: Sheet, frame: Box, in_columns: bool, has_table: bool, has
     if rng.random() < COLUMN_RULE_SHARE:
         for column in columns[1:]:
             sheet.page.fill(frame.column(column.left - gutter / 2, 1), sheet.accent)
-    return frame.bottom
+    _put_footnotes(sheet, notes, notes_box)
+    return whole.bottom
+
+
+def _footnotes(sheet: Sheet, frame: Box) -> tuple[list[Paragraph], Box]:
+    """The page's notes, if it has any, and their box at the foot of the frame."""
+    font, notes = sheet.body.scaled(FOOTNOTE_SCALE), []
+    if sheet.rng.random() < FOOTNOTES_SHARE and frame.height > MIN_EM_FOR_FOOTNOTES * sheet.em:
+        marks = sheet.rng.choice(FOOTNOTE_MARKS)
+        for mark in marks[: sheet.rng.randint(1, len(marks))]:
+            if text := sheet.text.footnote(int(FOOTNOTE_ROWS * frame.width / font.size)):
+                notes.append(sheet.page.wrap(sheet.mark(mark) + text, font, frame.width))
+    return notes, frame.bottom_row(sum(note.depth for note in notes) + sheet.em if notes else 0)
+
+
+def _put_footnotes(sheet: Sheet, notes: list[Paragraph], box: Box) -> None:
+    if notes:
+        sheet.page.rule(box.left_column(FOOTNOTE_RULE * box.width), box.top + sheet.em / 2, sheet.body.colour)
+    top = box.top + sheet.em
+    for note in notes:
+        sheet.page.put(note, box.left, top)
+        top += note.depth
 
 
 def _letterhead(sheet: Sheet, frame: Box) -> Box:

@@ -1,4 +1,4 @@
-"""The strip of paper on the desk, with its shadow and its torn end."""
+"""The strip of paper on the desk, with its shadow, its wrinkles and its torn end."""
 
 from random import Random
 
@@ -7,6 +7,7 @@ import numpy as np
 
 from ...colour import Colour
 from ...effects.camera.fields import darken
+from ...geometry import Size
 from ...layout.box import Box
 from ...layout.page import Page
 
@@ -20,20 +21,67 @@ MAX_MARGIN = 0.05  # of the paper's width, or of the picture's height
 SHADOW_EM = (0.1, 0.6)
 SHADOW_OPACITY = 0.45
 TOOTH_PX = 8  # of the torn edge
+END_OF_ROLL_SHARE = 0.08  # of receipts have a pink stripe down one side
+STRIPE_EM, STRIPE_COLOUR = 0.6, (238, 150, 170)
+
+CELL_PX = 4  # on which the shades are worked out
+CURL_RADIANS, CURL_DEPTH = (2, 9), (0, 0.07)
+CRUMPLED_SHARE = 0.45
+FACETS, FACET_DEPTH = (25, 70), (0.04, 0.11)
+FACET_REACH = 0.35  # of the paper's width
 
 
-def put_paper(page: Page, rng: Random, em: int) -> Box:
-    """Down to the foot of the picture. Returns the part that can be printed on."""
-    width, height = page.plan.size
-    paper_width = min(MAX_WIDTH * width, em * rng.uniform(*WIDTH_EM))
-    left = (width - paper_width) * rng.uniform(*DESK_LEFT)
-    top = min(MAX_MARGIN * height, em * rng.uniform(*DESK_ABOVE_EM))
-    paper = page.box.column(left, paper_width).below(top)
-    _cast_shadow(page.plan.image, paper, rng.choice([-1, 1]) * em * rng.uniform(*SHADOW_EM))
-    page.fill(paper, rng.choice(COLOURS))
-    margin_x = min(MARGIN_X_EM * em, MAX_MARGIN * paper_width)
-    margin_y = min(MARGIN_Y_EM * em, MAX_MARGIN * height)
-    return paper.inset(margin_x, margin_y)
+def sample_roll(rng: Random, picture: Box, em: int) -> Box:
+    """Where the paper may lie, down to the foot of the picture."""
+    width = min(MAX_WIDTH * picture.width, em * rng.uniform(*WIDTH_EM))
+    left = (picture.width - width) * rng.uniform(*DESK_LEFT)
+    return picture.column(left, width).below(min(MAX_MARGIN * picture.height, em * rng.uniform(*DESK_ABOVE_EM)))
+
+
+def printable(paper: Box, em: int) -> Box:
+    return paper.inset(
+        min(MARGIN_X_EM * em, MAX_MARGIN * paper.width), min(MARGIN_Y_EM * em, MAX_MARGIN * paper.height)
+    )
+
+
+class Paper:
+    """It reaches the foot of the picture until it is torn off."""
+
+    def __init__(self, page: Page, rng: Random, box: Box, em: int) -> None:
+        self.box, self._image = box, page.plan.image
+        self._desk = self._image.copy()
+        _cast_shadow(self._image, box, rng.choice([-1, 1]) * em * rng.uniform(*SHADOW_EM))
+        left, top, right, bottom = map(round, box)
+        if (sheet := self._image[top:bottom, left:right]).size:
+            knots = (sheet.shape[1] // CELL_PX + 2, len(sheet) // CELL_PX + 2)
+            colours = _shades(rng, knots)[..., None] * np.array(rng.choice(COLOURS), np.float32)
+            cv2.resize(colours.astype(np.uint8), sheet.shape[1::-1], sheet)
+        if rng.random() < END_OF_ROLL_SHARE:
+            stripe = rng.choice([box.left_column, box.right_column])(STRIPE_EM * em)
+            page.fill(stripe, STRIPE_COLOUR)
+
+    def tear_off(self, end: int) -> None:
+        """Show the desk again below a toothed edge at the row `end`."""
+        teeth_end = end + TOOTH_PX // 2
+        self._image[teeth_end:] = self._desk[teeth_end:]
+        if (strip := self._image[end:teeth_end]).size:
+            teeth = np.abs(np.arange(strip.shape[1]) % TOOTH_PX - TOOTH_PX // 2)
+            cv2.copyTo(self._desk[end:teeth_end], (np.arange(len(strip))[:, None] >= teeth).view(np.uint8), strip)
+
+
+def _shades(rng: Random, size: Size) -> np.ndarray:
+    """float32 gains: the paper curls as its roll did, and may have been crumpled into facets."""
+    width, height = size
+    along = np.linspace(0, rng.uniform(*CURL_RADIANS), height, dtype=np.float32) + rng.uniform(0, 2 * np.pi)
+    shades = np.repeat(1 - rng.uniform(*CURL_DEPTH) * (1 + np.sin(along))[:, None] / 2, width, axis=1)
+    if rng.random() < CRUMPLED_SHARE:
+        facets, depth = np.zeros((height, width), np.uint8), rng.uniform(*FACET_DEPTH)
+        for _ in range(rng.randint(*FACETS)):
+            x, y, reach = rng.randrange(width), rng.randrange(height), FACET_REACH * width
+            corners = [(x + rng.uniform(-reach, reach), y + rng.uniform(-reach, reach)) for _ in range(3)]
+            cv2.fillConvexPoly(facets, np.array(corners, np.int32), rng.randrange(256), cv2.LINE_AA)
+        shades -= cv2.blur(facets, (3, 3)) * np.float32(depth / 255)
+    return shades
 
 
 def _cast_shadow(image: np.ndarray, paper: Box, reach: float) -> None:
@@ -44,10 +92,3 @@ def _cast_shadow(image: np.ndarray, paper: Box, reach: float) -> None:
     if strip.size:
         gains = np.linspace(1 - SHADOW_OPACITY, 1, strip.shape[1])[:: 1 if reach > 0 else -1]
         darken(strip, gains[None, :, None].repeat(3, axis=2))
-
-
-def tear_off(image: np.ndarray, desk: np.ndarray, end: int) -> None:
-    """Show the desk again below a toothed edge at the row `end`."""
-    if (strip := image[end:]).size:
-        teeth = np.abs(np.arange(image.shape[1]) % TOOTH_PX - TOOTH_PX // 2)
-        cv2.copyTo(desk[end:], (np.arange(len(strip))[:, None] >= teeth).view(np.uint8), strip)

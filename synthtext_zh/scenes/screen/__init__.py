@@ -46,6 +46,7 @@ class Screen(Settings):
         elif kind == "lists":
             for pane in box.columns(panes):
                 draw_list(app, pane, phone=True)
+                app = app.another(Theme.sample(rng, dark))
         elif panes > 1:
             sidebar = box.left_column(min(SIDEBAR_EM * em, MAX_SIDEBAR_WIDTH * width))
             draw_list(app, sidebar, phone=False)

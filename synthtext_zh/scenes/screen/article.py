@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ...layout.box import Box
 from ...layout.font import Font
-from ...layout.table import Entry, Table, TableStyle, column_weights
 from ...randomness import weighted
 from ..pages import put_photograph
 from .app import App
+from .records import put_records
 
 LEADING = (1.3, 2.0)  # em
 INDENTS_EM = (0, 2)  # one or the other
@@ -26,10 +26,7 @@ MAX_PHOTOGRAPH_ASPECT = 1.7  # width over height
 
 MIN_HEIGHT_FOR_TABLE_EM = 8
 TABLE_ROWS = (2, 6)
-MIN_COLUMNS, MAX_COLUMNS = 2, 6
-CELL_CHARS = 10
-ROW_EM = 2.2
-CELL_PADDING_EM = 0.5
+ROW_EM, COLUMN_EM = 2.2, 10
 
 
 def draw_article(app: App, box: Box) -> None:
@@ -78,12 +75,6 @@ class _Column:
         self.free = free.below(box.bottom + app.em)
 
     def table(self) -> None:
-        app, rng, em = self.app, self.app.rng, self.app.em
-        columns = max(MIN_COLUMNS, min(MAX_COLUMNS, app.chars(self.free) // CELL_CHARS))
-        header, rows = app.context.text.document.table(rng.randint(*TABLE_ROWS), columns, CELL_CHARS)
-        style = TableStyle(ROW_EM * em, CELL_PADDING_EM * em, rng.choice(["grid", "rows"]), app.theme.divider)
-        table = Table(app.page, self.free, column_weights([header, *rows]), style)
-        table.add_row([Entry(text, app.bold, fill=app.theme.background) for text in header])
-        for row in rows:
-            table.add_row([Entry(text, app.font) for text in row])
-        self.free = self.free.below(table.bottom + em)
+        app = self.app
+        bottom = put_records(app, self.free, app.rng.randint(*TABLE_ROWS), ROW_EM * app.em, COLUMN_EM)
+        self.free = self.free.below(bottom + app.em)

@@ -74,5 +74,5 @@ def draw_tab_bar(app: App, bar: Box) -> None:
     for tab in tabs:
         font = app.small.coloured(theme.link) if tab is chosen else app.small
         app.icon(tab.middle[0], tab.top + TAB_ICON_Y_EM * em, LARGE_ICON_EM * em, font.colour)
-        text = app.text.button(app.chars(tab, font) - 1)
+        text = app.text.tab(app.chars(tab, font) - 1)
         app.page.label(text, font, tab.row(tab.top + TAB_TEXT_Y_EM * em, TEXT_ROW_EM * em), "centre")

@@ -5,7 +5,7 @@ from ...layout.box import Box
 from ...text.content.screens import ListRow
 from .app import TEXT_ROW_EM, App
 from .bars import TAB_BAR_EM, draw_tab_bar, draw_title_bar, title_chars
-from .theme import ACCENTS
+from .theme import ACCENTS, ALERT
 
 MARGIN_EM = 0.9
 PANE_DIVIDER_PX = 2
@@ -16,13 +16,14 @@ VALUE_GAP_EM = 0.5
 
 DETAILED_SHARE = 0.7  # of lists have an avatar and two lines in a row
 DETAILED_ROW_EM = (3.3, 4.4)
+BADGE_SHARE, BADGE_EM = 0.2, 2.6  # of those rows have a red count, in so wide a corner
 AVATAR_SIDE = 0.7  # of a row's height
 AVATAR_ROUNDNESS = (0.15, 0.5)  # one or the other
 
 # The other lists have an icon and one line.
 SIMPLE_ROW_EM = (1.9, 3.2)
 ROW_ICON_EM = 1.3
-SWITCH_SHARE = 0.2  # of their rows
+SWITCH_SHARE = 0.5  # of the rows of settings
 SWITCH_ON_SHARE = 0.5
 SWITCH_WIDTH_EM, SWITCH_HEIGHT_EM = 2.4, 1.3
 KNOB_MARGIN_PX = 2
@@ -72,12 +73,16 @@ def _detailed_row(app: App, row: Box, item: ListRow) -> None:
     first_line = row.row(row.middle[1] - height, height)
     value_box = _title(app, first_line, item.title)
     _value(app, value_box, item.value)
-    app.page.label(item.detail, app.small, row.row(first_line.bottom, height))
+    second_line = row.row(first_line.bottom, height)
+    length = app.page.label(item.detail, app.small, second_line)
+    corner = second_line.right_column(BADGE_EM * app.em)
+    if app.rng.random() < BADGE_SHARE and second_line.left + length + app.em < corner.left:
+        app.tag(app.text.badge(), corner, ALERT)
 
 
 def _simple_row(app: App, row: Box, item: ListRow) -> None:
     value_box = _title(app, row, item.title)
-    if app.rng.random() < SWITCH_SHARE:
+    if app.text.has_switches and app.rng.random() < SWITCH_SHARE:
         _switch(app, row)
     else:
         _value(app, value_box, item.value)
@@ -93,7 +98,7 @@ def _title(app: App, row: Box, title: str) -> Box:
 
 def _value(app: App, box: Box, value: str) -> None:
     if app.small.width(value) <= box.width:
-        app.page.label(value, app.small, box, "right")
+        app.page.label(value, app.small.coloured(ALERT) if value.startswith("¥") else app.small, box, "right")
 
 
 def _switch(app: App, row: Box) -> None:

@@ -30,6 +30,12 @@ TITLE_SHARE = 0.5
 TITLE_SCALE = 0.8  # of the subtitle's size
 TITLE_MARGIN_EM = 2
 
+COMMENTS_SHARE = 0.5  # of the films with no title
+COMMENTS_HEIGHT = 0.4  # of the film's
+COMMENT_ROWS, COMMENTS_IN_ROW = (2, 6), (1, 3)
+COMMENT_SCALE, COMMENT_LEADING = 1.3, 1.6
+COMMENT_START = (0.5, 1.0)  # of its slot, from the right
+
 CONTROLS_SHARE = 0.4
 CONTROLS_EM = 2.6
 CONTROLS_COLOUR: Colour = (24, 24, 24)
@@ -52,6 +58,8 @@ def draw_subtitles(app: App, box: Box) -> None:
     if rng.random() < TITLE_SHARE:
         title_box = film.top_row(bar_height).inset(TITLE_MARGIN_EM * em)
         _subtitle(app, app.text.title(), TITLE_SCALE * size, title_box, WHITE, centred=False)
+    elif rng.random() < COMMENTS_SHARE and not app.context.own_backgrounds:
+        _comments(app, film.top_row(COMMENTS_HEIGHT * film.height))
     _rows(app, film.bottom_row(bar_height), size)
     if has_controls:
         _controls(app, controls)
@@ -69,6 +77,18 @@ def _picture(app: App, film: Box, bar_height: float) -> None:
         darkest = app.rng.uniform(*FOOT_BRIGHTNESS)
         gains = np.array([1, 1, darkest, darkest, darkest])  # from its top down
         darken(foot, gains[:, None, None].repeat(3, axis=2))
+
+
+def _comments(app: App, box: Box) -> None:
+    """What viewers say, drifting across the picture in rows."""
+    rng, height = app.rng, max(MIN_HEIGHT_PX, COMMENT_SCALE * app.em)
+    pitch = COMMENT_LEADING * height
+    for number in range(min(rng.randint(*COMMENT_ROWS), int(box.height / pitch))):
+        row = box.row(box.top + number * pitch, pitch)
+        for slot in row.columns(rng.randint(*COMMENTS_IN_ROW), gap=2 * height):
+            slot = slot.right_column(slot.width * rng.uniform(*COMMENT_START))
+            text = app.text.comment(max(1, int(slot.width / height)))
+            _subtitle(app, text, height, slot, rng.choice(INKS), centred=False)
 
 
 def _rows(app: App, bar: Box, size: float) -> None:

@@ -9,6 +9,8 @@ ACCENTS: tuple[Colour, ...] = (
     (7, 160, 80), (22, 119, 255), (224, 48, 48), (230, 96, 0), (112, 72, 220), (0, 140, 150), (220, 60, 120),
 )  # fmt: skip
 
+ALERT: Colour = (232, 52, 44)  # of prices, and of counts of unread messages
+
 # Grey levels.
 LIGHT_TEXT, LIGHT_BACKGROUND = (0, 50), (235, 247)
 DARK_TEXT, DARK_SURFACE = (215, 250), (24, 44)

@@ -1,11 +1,18 @@
-"""A web page: a menu, an article, and a sidebar of links."""
+"""A web page: a menu over an article and its sidebar, over a grid of cards, or over a table."""
 
 from ...colour import WHITE, Colour
 from ...layout.box import Box
+from ...randomness import weighted
+from ..ornaments import ORNAMENTS
 from ..pages import put_ornament, sample_ornaments
 from .app import App
 from .article import LEADING, draw_article
+from .browser import draw_browser
+from .cards import draw_cards
+from .records import draw_records
 
+KINDS = {"article": 11, "cards": 6, "records": 3}
+BROWSER_SHARE = 0.5  # of wide pages
 CONTENT_WIDTH_EM = (50, 90)
 MIN_ARTICLE_WIDTH_EM = 24  # beside a sidebar
 SIDEBAR_WIDTH_EM = 17
@@ -26,16 +33,21 @@ MIN_GROUP_EM = 3  # and one link
 HEADING_ROW_EM = 2.4
 HEADING_INDENT_EM = 0.8
 MARK_WIDTH_EM, MARK_MARGIN_EM = 0.25, 0.7  # the margin is above and below it
-ORNAMENTS_EM = {"qr": (6, 6), "icons": (14, 2), "dots": (17, 5), "windows": (17, 6)}  # width and height
-MIN_HEIGHT_FOR_ORNAMENT_EM = 7
+ORNAMENTS_EM = {"qr": (6, 6), "icons": (14, 2), "banner": (17, 5), "picture": (17, 7)}  # width and height
+MIN_HEIGHT_FOR_ORNAMENT_EM = 8
 
 
 def draw_web_page(app: App, box: Box) -> None:
-    em = app.em
+    em, kind = app.em, weighted(app.rng, KINDS)
+    if box.width > box.height and app.rng.random() < BROWSER_SHARE:
+        box = draw_browser(app, box)
     margin = max(em, (box.width - em * app.rng.uniform(*CONTENT_WIDTH_EM)) / 2)
     content = box.inset(margin)
     _menu(app, box.top_row(MENU_HEIGHT_EM * em), content)
     content = content._replace(top=box.top + (MENU_HEIGHT_EM + 1) * em, bottom=box.bottom - em / 2)
+    if kind != "article":
+        (draw_cards if kind == "cards" else draw_records)(app, content)
+        return
     if content.width < (MIN_ARTICLE_WIDTH_EM + SIDEBAR_WIDTH_EM) * em or box.width < box.height:
         draw_article(app, content)
         return
@@ -55,7 +67,7 @@ def _menu(app: App, bar: Box, content: Box) -> None:
     app.icon(row.right + em, row.middle[1], MENU_ICON_EM * em, ink)
     for _ in range(rng.randint(*MENU_ITEMS)):
         if row.width > MENU_ITEM_CHARS * em:
-            width = page.label(app.text.button(MENU_ITEM_CHARS), app.font.coloured(ink), row)
+            width = page.label(app.text.menu_item(MENU_ITEM_CHARS), app.font.coloured(ink), row)
             row = row._replace(left=row.left + width + gap)
 
 
@@ -79,7 +91,7 @@ def _heading(app: App, free: Box) -> Box:
     page, em = app.page, app.em
     row = free.top_row(HEADING_ROW_EM * em)
     page.fill(row.left_column(MARK_WIDTH_EM * em).inset(0, MARK_MARGIN_EM * em), app.theme.accent)
-    page.label(app.text.title(app.chars(row) - 1), app.bold, row._replace(left=row.left + HEADING_INDENT_EM * em))
+    page.label(app.text.section(app.chars(row) - 1), app.bold, row._replace(left=row.left + HEADING_INDENT_EM * em))
     page.rule(row, row.bottom, app.theme.divider)
     return free.below(row.bottom + em / 2)
 
@@ -88,5 +100,8 @@ def _ornament(app: App, free: Box, kind: str) -> Box:
     """At the top left of the box. Returns the rest of the box."""
     width_em, height_em = ORNAMENTS_EM[kind]
     box = free.left_column(width_em * app.em).top_row(height_em * app.em)
-    put_ornament(app.page, app.rng, kind, box, app.theme.text)
+    if kind in ORNAMENTS:
+        put_ornament(app.page, app.rng, kind, box, app.theme.text)
+    else:
+        app.picture(box)
     return free.below(box.bottom)

@@ -82,7 +82,9 @@ class DocumentText:
         columns: list[list[str]] = []  # each its caption, then its cells
         while len(columns) < column_count:
             columns += _columns(self._writer.topic("forms"), row_count)
-        fitting = sorted(range(len(columns)), key=lambda i: max(map(len, columns[i])) > max_chars)
+        first, *others = range(len(columns))
+        self._writer.rng.shuffle(others)
+        fitting = sorted([first, *others], key=lambda i: max(map(len, columns[i])) > max_chars)
         header, *rows = zip(*(columns[i] for i in sorted(fitting[:column_count])), strict=True)
         return Table(
             tuple(self._piece("tag", caption, max_chars, fixed=True) for caption in header),
@@ -100,6 +102,14 @@ class DocumentText:
     def seal_caption(self, max_chars: int = MAX_FIELD_CHARS) -> str:
         """The line under a seal's star; "" with a user's text."""
         return self._margin(self._subject.kept("seal"), max_chars)
+
+    def signing(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """Who signs a part of a form, as "经办人：张三"; "" with a user's text."""
+        return self._margin(self._form.phrase("signing", max_chars), max_chars)
+
+    def footnote(self, max_chars: int) -> str:
+        """A source, with no number; "" with a user's text."""
+        return self._margin(self._subject.phrase("footnote", max_chars), max_chars)
 
     def running_head(self, max_chars: int = MAX_FIELD_CHARS) -> str:
         """For the top margin; "" with a user's text."""

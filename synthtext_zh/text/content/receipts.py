@@ -22,6 +22,7 @@ class Item(NamedTuple):
 
 class Receipt(NamedTuple):
     shop: str
+    caption: str  # what kind of slip it is
     header: tuple[str, ...]  # number, time, cashier
     columns: Item  # the captions over the items
     items: tuple[Item, ...]
@@ -52,6 +53,7 @@ def receipt(writer: LineWriter, item_count: int, max_chars: int) -> Receipt:
 
     return Receipt(
         shop=writer.field("title", topic.phrase("shop", max_chars), max_chars),
+        caption=writer.verbatim(topic.phrase("caption", max_chars)[:max_chars]),
         header=tuple(writer.verbatim(line) for line in topic.each("header") if len(line) <= max_chars),
         columns=Item(*map(writer.verbatim, rng.choice(_COLUMNS))),
         items=tuple(items),

@@ -22,6 +22,10 @@ class ScreenText:
     def __init__(self, writer: LineWriter) -> None:
         self._writer, self._app = writer, writer.topic("screens")
 
+    @property
+    def has_switches(self) -> bool:
+        return self._app.name == "settings"
+
     def title(self, max_chars: int = MAX_FIELD_CHARS) -> str:
         return self._writer.field("title", self._app.phrase("app_title", max_chars), max_chars)
 
@@ -53,9 +57,48 @@ class ScreenText:
         """The word on a button, a tab or a link."""
         return self._writer.field("tag", self._app.phrase("button", max_chars), max_chars)
 
+    def tab(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """The word under an icon at the foot of an app."""
+        return self._writer.field("tag", self._app.phrase("tab", max_chars), max_chars)
+
+    def menu_item(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        return self._writer.field("tag", self._app.phrase("menu_item", max_chars), max_chars)
+
+    def section(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """The heading over a group of links."""
+        return self._writer.field("title", self._app.phrase("section", max_chars), max_chars)
+
+    def page_title(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """For a browser's tab."""
+        return self._writer.field("title", self._app.phrase("page_title", max_chars), max_chars)
+
+    def address(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """Of a web page."""
+        return self._writer.field("latin", self._app.phrase("page_address", max_chars), max_chars)
+
+    def card(self, max_chars: int = MAX_FIELD_CHARS) -> ListRow:
+        """One of a shop's goods: its name, how many were sold, and its price."""
+        field = self._writer.field
+        title, sold, price = self._app.any("card").split("|")
+        return ListRow(
+            field("title", title, max_chars), field("tag", sold, max_chars), field("price", price, max_chars)
+        )
+
+    def tag(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """A word on a coloured pill."""
+        return self._writer.field("tag", self._app.phrase("card_tag", max_chars), max_chars)
+
+    def badge(self) -> str:
+        """A count of unread messages; "" with a user's text."""
+        return "" if self._writer.mixer.has_own_text else self._writer.verbatim(self._app.any("unread"))
+
     def time(self, max_chars: int = MAX_FIELD_CHARS) -> str:
         """A time of day, for the status bar or between messages."""
         return self._writer.field("latin", self._app.any("clock"), max_chars)
+
+    def comment(self, max_chars: int = MAX_FIELD_CHARS) -> str:
+        """Of a viewer, on a film."""
+        return self._writer.field("detail", self._app.phrase("comment", max_chars), max_chars)
 
     def subtitle(self, max_chars: int = MAX_FIELD_CHARS) -> str:
         """A line of speech, with spaces for its punctuation."""
