@@ -14,12 +14,14 @@ from .rounds import Turn
 from .source import Role, TextRequest
 from .topics import Topic
 from .traditional import CONVERSIONS, looks_traditional, to_traditional
+from .uses import has_uses, use_of
 
 if TYPE_CHECKING:
     from .mixer import TextMixer
 
 MAX_FIELD_CHARS = 40
-_ALONE = 0.35  # share of planted words that make a line by themselves
+_ALONE = 0.25  # share of planted words that make a line by themselves
+_IN_USUAL_PHRASE = 0.9  # share of the others that stand in a phrase of their own, where they have any
 _HOST_LANES = 503  # the text around a planted word counts its turns so many lanes on
 _KEYWORDS_TRIED = 16
 _PASSAGE_LINE_CHARS = 24  # so much of a passage counts as one line in the shares of keywords and near misses
@@ -28,6 +30,7 @@ _SPACES_AROUND = 2  # that a Latin word may need
 
 class Planted(NamedTuple):
     word: str  # a keyword or a near miss
+    keyword: str  # that it is, or resembles
     turn: Turn  # of the text around it
 
 
@@ -106,8 +109,12 @@ class LineWriter:
             return None, turn
         host_turn = Turn(turn.lane + _HOST_LANES, turn.step)
         is_keyword, turn = self.mixer.schedule.is_keyword(turn)
-        word = self._keyword(turn) if is_keyword else self.in_script(self.mixer.keywords.near_miss(self.rng, max_chars))
-        return Planted(word, host_turn) if word and self._can_draw(word) else None, host_turn
+        if is_keyword:
+            word = keyword = self._keyword(turn)
+        else:
+            miss, keyword = self.mixer.keywords.near_miss(self.rng, max_chars)
+            word = self.in_script(miss)
+        return Planted(word, keyword, host_turn) if word and self._can_draw(word) else None, host_turn
 
     def _keyword(self, turn: Turn) -> str:
         """A keyword is planted as it is listed. Traditional text takes a bundled one that suits both scripts."""
@@ -124,9 +131,12 @@ class LineWriter:
             self._postponed.append(planted)
         if not (can_plant and self._postponed):
             return self._from(self.mixer.schedule.plain, turn, request, flow)
-        word, turn = self._postponed.pop()
+        word, keyword, turn = self._postponed.pop()
         if len(word) >= request.max_chars or self.rng.random() < _ALONE:
             return word
+        if has_uses(keyword) and not self.mixer.has_own_text and self.rng.random() < _IN_USUAL_PHRASE:
+            before, _, after = use_of(self.rng, keyword, request.max_chars, self.mixer.drawable).partition(keyword)
+            return self.in_script(before) + word + self.in_script(after)
         around = request._replace(max_chars=request.max_chars - len(word))
         if request.role in ("latin", "price") and not word.isascii():  # a Chinese word seldom stands in these
             around = around._replace(role="title", suggestion="")

@@ -34,13 +34,14 @@ class Keywords:
             "add a font with --fonts, give other --keywords, or --set keywords.share=0"
         )
 
-    def near_miss(self, rng: Random, max_chars: int) -> str:
-        """Drawable text that fits, resembles a keyword and holds none; "" if none is found."""
+    def near_miss(self, rng: Random, max_chars: int) -> tuple[str, str]:
+        """Drawable text that fits, resembles a keyword and holds none, or "" if none is found; and that keyword."""
         for _ in range(_TRIES):
-            miss = " ".join(self._altered(rng, rng.choice(self.words))[:max_chars].split())
+            keyword = rng.choice(self.words)
+            miss = " ".join(self._altered(rng, keyword)[:max_chars].split())
             if miss and self._drawable.issuperset(miss) and not self.occurrences(miss):
-                return miss
-        return ""
+                return miss, keyword
+        return "", ""
 
     def _altered(self, rng: Random, word: str) -> str:
         [kind] = rng.choices(list(_NEAR_MISSES), list(_NEAR_MISSES.values()))

@@ -16,12 +16,15 @@ class Templates:
     """A source of phrases: a bundled set by its name, or a file."""
 
     def __init__(self, name: str, drawable: frozenset[str] = frozenset()):
-        path = Path(name) if Path(name).suffix else bundled_file(name)
+        self._takes_suggestions = name in BUNDLED_TEMPLATES
+        if not Path(name).suffix:
+            self._slots = bundled_slots(name, drawable)
+            return
+        path = Path(name)
         fillers = fillers_of(read_table(path), path)
         if "title" not in fillers:
             raise InputError(f"{path}: title: missing; it is the slot that every other role falls back on")
         self.fingerprint = digest(*(f"{slot} {' '.join(texts)}" for slot, texts in sorted(fillers.items())))
-        self._takes_suggestions = name in BUNDLED_TEMPLATES
         self._slots = compile_slots(fillers, bundled_slots("shared", drawable), path)
 
     def line(self, request: TextRequest) -> str:

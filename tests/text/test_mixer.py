@@ -1,4 +1,5 @@
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from synthtext_zh import InputError, Recipe
 from synthtext_zh.glyphs import lookalikes
 from synthtext_zh.glyphs.charsets import is_hanzi
+from synthtext_zh.text.uses import use_of
 
 
 @pytest.mark.parametrize("max_chars", [1, 2, 4, 9, 24])
@@ -122,3 +124,17 @@ def test_every_occurrence_is_found(mixer, words, text):
 def test_the_fingerprint_follows_the_rows_and_not_their_saving(mixer):
     prints = [mixer(rows=rows).fingerprint for rows in (["甲", "乙"], [" 甲\r", "", "乙"], ["甲", "丙"])]
     assert prints[0] == prints[1] != prints[2]
+
+
+@pytest.mark.parametrize("recipe", ["web", "street"])
+def test_each_bundled_keyword_has_phrases_that_hold_it(drawable, recipe):
+    rng = Random(0)
+    for word in Recipe.load(recipe).keywords.words:
+        phrases = {use_of(rng, word, 20, drawable) for _ in range(60)}
+        assert len(phrases) > 8 and all(word in phrase for phrase in phrases)
+
+
+def test_a_bundled_keyword_stands_where_people_write_it(mixer, lines):
+    source = mixer({"keywords.words": ["必究"], "keywords.share": 1, "keywords.near_misses": 0}, recipe="web")
+    found = [line for line in lines(source, 400) if line != "必究"]
+    assert np.mean([line.endswith("必究") and line[-3] in "图版用冒权者印造制袭载" for line in found]) > 0.85

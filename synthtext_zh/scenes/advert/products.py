@@ -191,6 +191,7 @@ RANGES: dict[str, tuple[Shape, ...]] = {  # what each trade sells its goods in; 
     "health": (bottle, bottle, box),
     "baby": (tin, bottle, pouch, shirt),
     "tools": (device, tube, box),
+    "pets": (pouch, pouch, tin),
     "car": (bottle, tin, device),
 }
 

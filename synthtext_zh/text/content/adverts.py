@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from ..english import phrase
 from ..lines import MAX_FIELD_CHARS, LineWriter
 from ..source import Role
 
@@ -12,7 +11,6 @@ Part = Literal[
 ]  # fmt: skip
 
 _OLD_PRICE_TIMES = (1.2, 3.0)
-_LETTERS_A_WORD = 5
 _PHRASES: dict[Part, tuple[Role, str]] = {  # the role of each part that is a phrase, and its slot
     "headline": ("title", "banner"),  # 深层补水
     "product": ("title", "product_name"),  # 玻尿酸保湿面膜
@@ -22,7 +20,8 @@ _PHRASES: dict[Part, tuple[Role, str]] = {  # the role of each part that is a ph
     "small_print": ("detail", "small_print"),
     "watermark": ("watermark", "shop_mark"),
     "latin_headline": ("latin", "cased_terms"),
-    "description": ("latin", "in_english"),
+    "description": ("latin", "description"),
+    "directions": ("latin", "directions"),  # the long lines of small print on a package
     "contents": ("latin", "contents"),  # 250ml
     "web_address": ("latin", "shop_address"),
 }
@@ -42,12 +41,10 @@ class AdvertText:
         topic = self._topic
         if part in _PHRASES:
             role, slot = _PHRASES[part]
-            return role, topic.phrase(slot, max_chars)
+            phrase = topic.phrase(slot, max_chars)
+            return role, phrase if len(phrase) <= max_chars or role == "latin" else ""  # half a phrase reads oddly
         if part == "any_latin":
             return "latin", ""
-        if part == "directions":  # the long lines of small print on a package
-            letter_case = self._writer.rng.choice((str.upper, str.lower, str.capitalize, str.title))
-            return "latin", letter_case(phrase(self._writer.rng, max_chars // _LETTERS_A_WORD + 1, max_chars))
         if part in ("brand", "latin_brand"):
             return "title" if part == "brand" else "latin", topic.kept(part)
         yuan, price = topic.kept("currency"), topic.kept("cost")
