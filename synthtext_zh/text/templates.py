@@ -6,7 +6,7 @@ from ..errors import InputError
 from ..files.storage import digest
 from .cutting import shorten, whole_pieces
 from .settings import BUNDLED_TEMPLATES
-from .slots import bundled_file, bundled_slots, compile_slots, expand, fillers_of, read_table
+from .slots import bundled_slots, compile_slots, expand, fillers_of, read_table
 from .source import TextRequest
 
 _TRIES = 3
