@@ -1,4 +1,4 @@
-"""The recipe: every setting of a render. Each table is defined beside its code, and docs/recipes.md lists the keys."""
+"""The recipe: every setting of a render. Each table is defined beside its code, and the manual lists the keys."""
 
 from collections.abc import Mapping
 from pathlib import Path

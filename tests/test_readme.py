@@ -48,7 +48,30 @@ def test_the_chinese_page_gives_the_same_commands():
     assert english == chinese
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    """(file, heading or "") for each link to a file."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    return [((page.parent / target).resolve() if target else page, heading) for target, heading in found]
+
+
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_the_chinese_page_has_the_same_sections_and_links():
+    english, chinese = ({(str(file).replace(".zh.", "."), part) for file, part in links(page)} for page in PAGES[:2])
+    assert english == chinese
+    assert len(headings(PAGES[0])) == len(headings(PAGES[1]))
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    assert {index, *(file for file, _ in links(index))} >= set(PAGES[2:])
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, heading in links(page):
+        assert file.exists(), file
+        assert not heading or heading in headings(file), (file, heading)

@@ -111,7 +111,9 @@ def test_a_version_1_recipe_with_every_key_and_its_palette_still_render():
 
 
 def test_the_manual_lists_every_key():
-    manual = (Path(__file__).parents[1] / "docs/recipes.md").read_text("utf-8")
+    manual = "".join(
+        (Path(__file__).parents[1] / f"docs/{name}.md").read_text("utf-8") for name in ("recipes", "effects")
+    )
     assert set(re.findall(r"^\| `([\w.]+)`", manual, re.MULTILINE)) >= set(KEYS)
 
 

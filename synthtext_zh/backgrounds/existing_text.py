@@ -1,7 +1,7 @@
 """Text that a photograph already holds, found with the bundled detector and reader.
 
 The detector alone takes windows and railings for text, and the reader alone misses what is small, faint or foreign.
-So a line counts if either of them is sure. docs/backgrounds.md says how the thresholds were chosen.
+So a line counts if either of them is sure. docs/benchmarks-accuracy.md gives the results.
 """
 
 import math
