@@ -29,6 +29,7 @@ EFFECT_TILE = (292, 88)
 TEXT_HEIGHT = 38
 TRIES = 8  # samples, of which the one that an effect changes most is shown
 WALLS = {"light": ("#c8beaa", "#a82020"), "dark": ("#30343c", "#f0c040")}  # the wall's colour, and the text's
+SECOND_SCHEME = {"text": "#2060f0", "ground": "#00ff00"}  # for effects that need a colour of their own
 ON_THE_DARK_WALL = ("paint.lit", "paint.neon", "paint.sheen", "camera.glare")
 SHARE_OF = {  # keys that are a share of the lines that have another effect
     "lettering.heavy": "lettering.weight",
@@ -84,7 +85,8 @@ def on_a_wall(folder: Path, name: str) -> Recipe:
     mottle = np.random.default_rng(0).normal(0, 9, (11, 36, 1)) + ImageColor.getrgb(wall_colour)
     Image.fromarray(mottle.astype(np.uint8)).resize(EFFECT_TILE).save(wall)
     np.save(folder / f"{name}.disparity.npy", np.tile(np.linspace(1, 0.8, EFFECT_TILE[0]), (EFFECT_TILE[1], 1)))
-    palette.write_text(json.dumps({"version": 1, "schemes": [{"text": text_colour, "ground": wall_colour}]}))
+    schemes = [{"text": text_colour, "ground": wall_colour}, SECOND_SCHEME]
+    palette.write_text(json.dumps({"version": 1, "schemes": schemes}))
     assets = {"fonts": [bundled("fonts") / "NotoSansSC-Bold.woff2"], "backgrounds": wall, "palette": palette}
     layout = {"lines": (0, 0), "height": (TEXT_HEIGHT, TEXT_HEIGHT)}
     scene = {"kind": "street", "vary": True}
