@@ -74,7 +74,7 @@ def test_sizes_vary_unless_one_is_asked_for(samples):
 
 def test_the_share_of_photographs(samples):
     assert np.mean([len(sample.photographs) for sample in samples]) == pytest.approx(
-        0.25 + 0.75 * (0.45 + 0.55 * 0.4), abs=0.12
+        0.15 + 0.85 * (0.35 + 0.65 * 0.6), abs=0.12
     )
 
 
@@ -90,7 +90,13 @@ SMALL = {"size": (320, 320), "layout__lines": (2, 3), "layout__height": (14, 24)
     ],
 )
 def test_shares_of_pictures(key, shows):
-    changes = SMALL | {"advert__photographs": 0, "advert__artwork": 0, "layout__watermarks": 0, key: 0.4}
+    changes = SMALL | {
+        "advert__photographs": 0,
+        "advert__artwork": 0,
+        "advert__snapshots": 0,
+        "layout__watermarks": 0,
+        key: 0.4,
+    }
     assert np.mean([shows(sample) for sample in web(80, **changes)]) == pytest.approx(0.4, abs=0.14)
 
 

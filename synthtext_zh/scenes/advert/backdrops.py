@@ -16,13 +16,14 @@ from ...layout.box import Box
 from ..context import SceneContext
 from ..flat import plain_or_gradient
 from ..ornaments.stencil import disc, polar
-from .theme import Theme
+from . import lights
+from .theme import ROOM_COLOURS, Theme
 
 ZOOM = (0.3, 1.0)
-SOFT_SHARE = 0.55  # of bundled photographs behind products: far out of focus
+SOFT_SHARE = 0.65  # of bundled photographs behind products: far out of focus
 SOFT_SCALE = (8, 20)  # they are this many times smaller before they are enlarged
 TINTED_SHARE = 0.15
-TINT = (0.2, 0.7)
+TINT = (0.25, 0.8)
 EXCLUSION_BANDS = 24  # rows of boxes that cover a mask
 COLLAGES = ((1, 1), (1, 1), (2, 1), (2, 2), (3, 2))  # columns and rows
 FRAME_PX = 6
@@ -33,6 +34,7 @@ SHADE = (0.08, 0.3)  # by which a shape differs from the page
 FLOOR = (0.62, 0.82)  # of the height, where a table begins
 RAYS = (10, 18)
 SPOTLIGHT_CELLS = 24
+SHEET_SHARE = 0.35  # of rooms: the products lie on a cloth, and do not stand on a table
 
 
 class Backdrop(NamedTuple):
@@ -71,8 +73,8 @@ def inset(context: SceneContext, size: Size, theme: Theme, stage: Box) -> Backdr
     return Backdrop(context.plan_on(crop._replace(image=page)), [], subject=stage)
 
 
-def studio(context: SceneContext, size: Size, theme: Theme, with_artwork: bool) -> Backdrop:
-    page = _paper(context.background_rng, size, theme)
+def studio(context: SceneContext, size: Size, theme: Theme, with_artwork: bool, snapshot: bool) -> Backdrop:
+    page = (_room if snapshot else _paper)(context.background_rng, size, theme)
     if not with_artwork:
         return Backdrop(Plan(page), [])
     crop = context.photograph(ARTWORK_SIZE, context.background_rng.uniform(*ZOOM))
@@ -83,7 +85,19 @@ def _paper(rng: Random, size: Size, theme: Theme) -> np.ndarray:
     if theme.page == WHITE or rng.random() >= DECORATED_SHARE:
         return plain_or_gradient(rng, size, theme.page)
     shade = mix(theme.page, rng.choice((WHITE, WHITE, BLACK, theme.second)), rng.uniform(*SHADE))
-    return rng.choice((_table, _spotlight, _shapes, _rays))(rng, size, theme.page, shade)
+    return rng.choice((_table, _table, _spotlight, _spotlight, _shapes, _shapes, _rays))(rng, size, theme.page, shade)
+
+
+def _room(rng: Random, size: Size, theme: Theme) -> np.ndarray:
+    """A creased sheet, or a wall behind a table, out of focus."""
+    number = rng.randrange(lights.LIGHTS)
+    if rng.random() < SHEET_SHARE:
+        return cv2.resize(lights.lit(lights.light("cloth", number), theme.page), size)
+    room = lights.lit(lights.light("card", number), theme.page)
+    edge = int(len(room) * rng.uniform(*FLOOR))
+    table = lights.lit(lights.light("cloth", number), theme.page if theme.from_palette else rng.choice(ROOM_COLOURS))
+    room[edge:] = cv2.resize(cv2.transpose(table), room[edge:].shape[1::-1])  # its folds become the grain
+    return cv2.resize(room, size)
 
 
 def _table(rng: Random, size: Size, page: Colour, shade: Colour) -> np.ndarray:

@@ -29,11 +29,15 @@ _STACKED = (
     Composition(Box(0.08, 0.06, 0.92, 0.72), Box(0, 0.72, 1, 1), 0.5),
     Composition(Box(0.14, 0.14, 0.86, 0.88), Box(0, 0, 1, 0.3), 0.5),
 )
+_CLOSE_UP = (
+    Composition(Box(0.06, 0.1, 0.94, 0.93), Box(0, 0, 1, 0.2), 0),
+    Composition(Box(0.1, 0.14, 0.9, 0.9), Box(0, 0.8, 1, 1), 0.5),
+)
 
 
-def compose(rng: Random, size: Size) -> Composition:
+def compose(rng: Random, size: Size, snapshot: bool) -> Composition:
     width, height = size
     choices = _BESIDE if width > WIDE * height else _STACKED if height > WIDE * width else _BESIDE + _STACKED
-    *boxes, alignment = rng.choice(choices)
+    *boxes, alignment = rng.choice(_CLOSE_UP if snapshot else choices)
     stage, column = (Box(a * width, b * height, c * width, d * height) for a, b, c, d in boxes)
     return Composition(stage, column, alignment)

@@ -1,31 +1,37 @@
 """Logos, icons, codes and patterns, on the products and in the gaps of the page."""
 
+from functools import cache
+from random import Random
+
 import numpy as np
 
 from ...colour import BLACK, WHITE, Colour
 from ...geometry import project, rectangle
 from ...layout.box import Box
-from ..ornaments import CODES, PATTERNS, paint_ornament
+from ..ornaments import CODES, ORNAMENTS, PATTERNS, paint_stencil
 from .label import Label
 from .page import Page
 
 # Each kind's width over its height, and its height in shares of the picture's shorter side.
 SHAPES = {
-    "logo": (1, (0.05, 0.13)),
+    "logo": (1, (0.04, 0.11)),
     "icon": (1, (0.04, 0.1)),
     "arrow": (1, (0.04, 0.09)),
     "icons": (5, (0.035, 0.08)),
     "flourish": (7, (0.025, 0.05)),
     "barcode": (2, (0.04, 0.07)),
-    "qr": (1, (0.07, 0.14)),
+    "qr": (1, (0.06, 0.12)),
     "lace": (6, (0.04, 0.08)),
 }
 ON_PAGE = ("logo", "logo", "icon", "arrow", "icons", "icons", "flourish", "qr", "lace")
 ON_LABEL = ("logo", "logo", "icon", "icons", "flourish", "barcode", "qr")
-ON_LABEL_SHARE = 0.55
+ON_LABEL_SHARE = 0.65
 MAX_ON_LABEL = 0.6  # of the space that is left on it, each way
+MIN_HEIGHT_PX = 12
 PATTERN_OPACITY = 0.5
 GAP = 0.2  # times its height
+STENCILS = 40  # of each kind; colour, size and place are chosen apart from them
+STENCIL_PX = {True: 72, False: 44}  # high, for squares and for strips
 
 
 def decorate(page: Page, labels: list[Label]) -> None:
@@ -48,6 +54,8 @@ def _on_label(page: Page, label: Label, kind: str) -> None:
     width, height = _size(page, kind)
     scale = min(1, MAX_ON_LABEL * label.width / width, MAX_ON_LABEL * max(0, label.height - label.top) / height)
     left, top = (label.width - scale * width) / 2, label.top + GAP * scale * height
+    if scale * height < MIN_HEIGHT_PX:
+        return
     quad = project(label.to_image, rectangle(left, top, label.width - left, top + scale * height))
     if page.is_free(Box.around(quad)):
         _paint(page, quad, kind, label.ink or page.theme.accent)
@@ -65,7 +73,15 @@ def _on_page(page: Page, kind: str) -> None:
 
 
 def _paint(page: Page, quad: np.ndarray, kind: str, colour: Colour) -> None:
+    stencil = _stencil(kind, page.rng.randrange(STENCILS))
     if kind in CODES:
-        paint_ornament(page.plan.image, quad, kind, page.rng, BLACK, WHITE)
+        paint_stencil(page.plan.image, quad, stencil, BLACK, WHITE)
     else:
-        paint_ornament(page.plan.image, quad, kind, page.rng, colour, None, PATTERN_OPACITY if kind in PATTERNS else 1)
+        paint_stencil(page.plan.image, quad, stencil, colour, None, PATTERN_OPACITY if kind in PATTERNS else 1)
+
+
+@cache
+def _stencil(kind: str, number: int) -> np.ndarray:
+    aspect, _ = SHAPES[kind]
+    height = STENCIL_PX[aspect == 1]
+    return ORNAMENTS[kind](Random(f"{kind}/{number}"), (aspect * height, height))

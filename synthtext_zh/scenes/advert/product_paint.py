@@ -2,37 +2,84 @@
 
 from functools import cache
 from random import Random
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from ...colour import BLACK, WHITE, blend, luminance, mix, solid
-from ...geometry import SHIFT, fixed_point, project, scale_shift, window_around
+from ...colour import BLACK, WHITE, Colour, blend, luminance, mix, solid
+from ...geometry import SHIFT, Size, fixed_point, project, scale_shift, warp, window_around
 from ...layout.box import Box
-from ..ornaments import ORNAMENTS
+from ..ornaments import ORNAMENTS, paint_stencil
+from . import lights
+from .packaging import Decal, Paint
 from .products import Part
+from .theme import Theme
 
-EDGE_DARKNESS = 0.06
-PATTERN_STRENGTH = (0.1, 0.35)
-TURNED_STEP = 4  # px
-SHADOW_DARKNESS = 150  # of 255, at its middle
-SHADOW_SIZE = (1.45, 0.28)  # times the product's width
+METAL: Colour = (215.0, 215.0, 220.0)
+GOLD: Colour = (225.0, 190.0, 120.0)
+DARK: Colour = (35.0, 35.0, 40.0)
+PALE = (0.5, 0.9)  # white in a pale colour
+DEEP = (0.3, 0.9)  # black in a deep one
+TINT = 0.25  # of the trim, in the label's colour
+GREYED = (0.03, 0.18)  # by a room's light, towards the colour of the room
+
+PRINT_STEP = 2  # px: the print on a part is painted this coarsely, which is as soft as in a photograph
+LIGHT_STEP = 4  # px: the same for the light
+EDGE_DARKNESS = 0.16
+PATTERN_OPACITY = 0.3
+PATTERN_SIZE = (240, 48)
+PATTERNS = 16  # of each kind
+SHADOW_DARKNESS = 170  # of 255, at its middle
+SHADOW_SIZE = (1.4, 0.24)  # times the product's width
 
 
-def paint_part(image: np.ndarray, part: Part, to_image: np.ndarray, rng: Random) -> None:
-    outline = project(to_image, part.outline.astype(np.float32))
-    window, corner = window_around(image, outline, 0)
+class Finish(NamedTuple):
+    """What the products of one range share."""
+
+    colours: dict[Paint, Colour]
+    light: int
+    picture: np.ndarray | None  # a photograph that is printed on them
+
+    @classmethod
+    def sample(cls, rng: Random, theme: Theme, picture: np.ndarray | None, in_room: bool) -> Self:
+        colour = rng.choice((theme.accent, theme.second))
+        pale, deep = mix(colour, WHITE, rng.uniform(*PALE)), mix(colour, BLACK, rng.uniform(*DEEP))
+        body = rng.choice((WHITE, WHITE, colour, colour, pale, pale, deep))
+        label = rng.choice((body, body, WHITE, pale))
+        trim, second = rng.sample([each for each in (theme.accent, theme.second, deep, GOLD) if each != label], 2)
+        colours: dict[Paint, Colour] = {"body": body, "label": label, "trim": trim, "second": second}
+        colours |= {"tint": mix(label, trim, TINT), "metal": METAL, "gold": GOLD, "white": WHITE, "dark": DARK}
+        if in_room:
+            greyed = rng.uniform(*GREYED)
+            colours = {paint: mix(each, theme.page, greyed) for paint, each in colours.items()}
+        return cls(colours, rng.randrange(lights.LIGHTS), picture)
+
+    def colour(self, paint: Paint, darkness: float) -> Colour:
+        return mix(self.colours[paint], BLACK, darkness)
+
+
+def paint_part(image: np.ndarray, part: Part, to_image: np.ndarray, finish: Finish) -> None:
+    outline, colour = project(to_image, part.outline), finish.colour(part.paint, part.darkness)
+    points = fixed_point(outline)
+    if part.material is None:
+        cv2.fillConvexPoly(image, points, colour, cv2.LINE_AA, SHIFT)
+        return
+    window, (left, top) = window_around(image, outline, 0)
     if not window.size:
         return
-    size = window.shape[1::-1]
-    fill = _spread(part, scale_shift(1, 1, -corner[0], -corner[1]).dot(to_image), size)
-    edge = part.row[0, -1].tolist()
-    if part.pattern:
-        threads = cv2.convertScaleAbs(ORNAMENTS[part.pattern](rng, size), None, rng.uniform(*PATTERN_STRENGTH))
-        blend(fill, threads, None if luminance(edge) > 127 else solid(size, WHITE))
-    points = fixed_point(outline - corner)
-    cv2.copyTo(fill, cv2.fillPoly(np.zeros(size[::-1], np.uint8), [points], 1, cv2.LINE_8, SHIFT), window)
-    cv2.polylines(image, [fixed_point(outline)], True, mix(edge, BLACK, EDGE_DARKNESS), 1, cv2.LINE_AA, SHIFT)
+    size, to_window = window.shape[1::-1], scale_shift(1, 1, -left, -top).dot(to_image)
+    light = lights.light(part.material, finish.light)
+    if part.decals:
+        fill = _printed(part, to_window, size, finish, colour)
+        changes = _stretched(lights.changes(light, max(finish.colours["label"])), part, to_window, size)
+        cv2.addWeighted(fill, 1, cv2.resize(changes, fill.shape[1::-1]), 1, -lights.NEUTRAL, fill)
+    else:
+        fill = _stretched(lights.lit(light, colour), part, to_window, size)
+    edge = mix(fill[len(fill) // 2, 0].tolist(), BLACK, EDGE_DARKNESS)
+    mask = cv2.fillPoly(np.zeros(size[::-1], np.uint8), [fixed_point(outline - (left, top))], 1, cv2.LINE_8, SHIFT)
+    cv2.copyTo(cv2.resize(fill, size), mask, window)
+    cv2.polylines(image, [points], True, edge, 1, cv2.LINE_AA, SHIFT)
 
 
 def paint_shadow(image: np.ndarray, product: Box) -> None:
@@ -45,19 +92,51 @@ def paint_shadow(image: np.ndarray, product: Box) -> None:
         blend(window, shadow[: len(window), : window.shape[1]], None)
 
 
-def _spread(part: Part, to_window: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """The part's row of colours across its whole window."""
-    if len(part.row) > 1:
-        return cv2.resize(part.row, size)
-    left, right = float(part.outline[:, 0].min()), float(part.outline[:, 0].max())
-    step = (right - left) / part.row.shape[1]
-    to_row = cv2.invert(to_window.dot(scale_shift(step, 1, left + step / 2)))[1] * ((1,), (0,), (0,))
-    # Upright, all its rows are the same. Turned, it is smooth enough to be made small and then enlarged.
-    is_upright = not to_row[0, 1]
-    small = (size[0], 1) if is_upright else (1 + size[0] // TURNED_STEP, 1 + size[1] // TURNED_STEP)
-    to_row = to_row.dot(scale_shift(size[0] / small[0], size[1] / small[1]))[:2]
-    fill = cv2.warpAffine(part.row, to_row, small, None, cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR, cv2.BORDER_REPLICATE)
-    return cv2.repeat(fill, size[1], 1) if is_upright else cv2.resize(fill, size)
+def _reduced(to_window: np.ndarray, size: Size, step: int) -> tuple[np.ndarray, Size]:
+    """The matrix to a smaller copy of the window, and its size."""
+    width, height = 1 + size[0] // step, 1 + size[1] // step
+    return scale_shift(width / size[0], height / size[1]).dot(to_window), (width, height)
+
+
+def _stretched(light: np.ndarray, part: Part, to_window: np.ndarray, size: Size) -> np.ndarray:
+    """A small copy of the window, with the map over the part."""
+    if not to_window[0, 1]:  # upright
+        return light
+    to_small, small = _reduced(to_window, size, LIGHT_STEP)
+    to_light = scale_shift(lights.SIDE, lights.SIDE).dot(cv2.invert(to_small.dot(part.from_unit))[1])
+    return warp(light, to_light, small, extend=True)
+
+
+def _printed(part: Part, to_window: np.ndarray, size: Size, finish: Finish, colour: Colour) -> np.ndarray:
+    """A small copy of the window, with the part's colour and its decals."""
+    to_canvas, small = _reduced(to_window, size, PRINT_STEP)
+    canvas = solid(small, colour)
+    for decal in part.decals:
+        outline = project(to_canvas, decal.outline)
+        if decal.pictured and finish.picture is not None:
+            _paste(canvas, outline, finish.picture)
+        else:
+            cv2.fillPoly(canvas, [fixed_point(outline)], finish.colours[decal.paint], cv2.LINE_AA, SHIFT)
+        if decal.pattern:
+            _weave(canvas, outline, decal, finish)
+    return canvas
+
+
+def _paste(canvas: np.ndarray, outline: np.ndarray, picture: np.ndarray) -> None:
+    window, corner = window_around(canvas, outline, 0)
+    if window.size:
+        mask = cv2.fillPoly(np.zeros(window.shape[:2], np.uint8), [fixed_point(outline - corner)], 1, cv2.LINE_8, SHIFT)
+        cv2.copyTo(cv2.resize(picture, window.shape[1::-1]), mask, window)
+
+
+def _weave(canvas: np.ndarray, quad: np.ndarray, decal: Decal, finish: Finish) -> None:
+    threads = BLACK if luminance(finish.colours[decal.paint]) > 127 else WHITE
+    paint_stencil(canvas, quad, _pattern(decal.pattern, finish.light % PATTERNS), threads)
+
+
+@cache
+def _pattern(kind: str, number: int) -> np.ndarray:
+    return cv2.convertScaleAbs(ORNAMENTS[kind](Random(number), PATTERN_SIZE), None, PATTERN_OPACITY)
 
 
 @cache

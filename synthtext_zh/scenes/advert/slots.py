@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from statistics import geometric_mean
 
 from ...layout import sampling
 from ...layout.sampling import Direction
@@ -28,17 +27,21 @@ class Slot:
     text: str = ""  # of a line that the sample must hold
 
 
-def sample_slots(context: SceneContext, sideways: float) -> list[Slot]:
-    """The required lines, and then the others from the highest down."""
+def sample_slots(context: SceneContext, sideways: float, latin: float, scale: float) -> list[Slot]:
+    """The required lines, and then the others from the highest down.
+
+    `latin` is their share with no hanzi, and `scale` is a factor on what a height has above the median.
+    """
     rng, layout = context.rng, context.layout
     median = sampling.median_height(layout.height)
-    slots = [
-        Slot(sampling.sample_height(rng, layout.height), sampling.sample_direction(rng, layout))
-        for _ in range(rng.randint(*layout.lines))
-    ]
+    slots = []
+    for _ in range(rng.randint(*layout.lines)):
+        height = sampling.sample_height(rng, layout.height)
+        height = min(height, median) + scale * max(0, height - median)
+        slots.append(Slot(height, sampling.sample_direction(rng, layout)))
     level = [slot for slot in slots if slot.direction != "vertical"]
     level.sort(key=lambda slot: math.log(slot.height) + rng.gauss(0, LATIN_SPREAD))
-    for slot in level[: sum(rng.random() * (1 - layout.vertical) < layout.latin for _ in level)]:
+    for slot in level[: sum(rng.random() * (1 - layout.vertical) < latin for _ in level)]:
         slot.latin = True
         slot.sideways = slot.direction == "horizontal" and rng.random() < sideways
 
@@ -73,7 +76,7 @@ def even_out(rows: list[Slot]) -> None:
     """Give neighbours of nearly one height the same height, as a designer would. The rows come highest first."""
     while rows:
         alike = [slot for slot in rows if slot.height * LIKE_HEIGHTS > rows[0].height]
-        height = geometric_mean([slot.height for slot in alike]) if len(alike) > 1 else rows[0].height
+        height = math.prod(slot.height for slot in alike) ** (1 / len(alike))
         for slot in alike:
             slot.height = height
         rows = rows[len(alike) :]

@@ -26,7 +26,7 @@ def add_small_print(page: Page, labels: list[Label], count: int) -> None:
     rng, plan = page.rng, page.plan
     for label in labels:
         em, block = rng.uniform(*EM_PX), plan.new_block()
-        colour = _faded(page, label.ink, label.panel.colour)
+        colour = _faded(page, label.ink or page.theme.ink_on(label.colour), label.colour)
         wanted = min(count, rng.randint(*PARAGRAPH) * (1 if label.panel.sideways else 2))
         label.top = max(label.top, label.top + rng.random() * (label.height - label.top - LEADING * em * wanted))
         for line in _lines(page, wanted, label.width / em):

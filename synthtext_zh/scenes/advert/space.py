@@ -7,13 +7,23 @@ MIN_SIDE = 6  # px; nothing is put in a narrower gap
 
 class Space:
     def __init__(self, whole: Box) -> None:
-        self.boxes = [whole]
+        self._boxes = [whole]
+        self._used: list[Box] = []  # since the boxes were last asked for
 
     def take(self, used: Box) -> None:
+        self._used.append(used)
+
+    @property
+    def boxes(self) -> list[Box]:
+        while self._used:
+            self._cut_out(self._used.pop())
+        return self._boxes
+
+    def _cut_out(self, used: Box) -> None:
         """Each free box that it meets gives way to the parts that are left, right, above and below it."""
         used_left, used_top, used_right, used_bottom = used
         kept, parts = [], []
-        for box in self.boxes:
+        for box in self._boxes:
             left, top, right, bottom = box
             if left >= used_right or used_left >= right or top >= used_bottom or used_top >= bottom:
                 kept.append(box)
@@ -33,7 +43,7 @@ class Space:
                     break
             else:
                 kept.append(part)
-        self.boxes = kept
+        self._boxes = kept
 
     def holding(self, width: float, height: float) -> list[Box]:
         return [box for box in self.boxes if box[2] - box[0] >= width and box[3] - box[1] >= height]

@@ -7,8 +7,18 @@ from ...glyphs import Style
 from ..board_colours import vivid_colour
 from ..context import SceneContext
 
-WHITE_PAGE, PASTEL_PAGE, STRONG_PAGE = 0.4, 0.2, 0.18  # shares; the other pages have a colour from the palette
+WHITE_PAGE, PASTEL_PAGE, STRONG_PAGE = 0.45, 0.2, 0.15  # shares; the other pages have a colour from the palette
 PASTEL = (0.7, 0.92)  # white in it
+ROOM_COLOURS: tuple[Colour, ...] = (  # of walls, tables and sheets
+    (235, 235, 235),
+    (215, 215, 220),
+    (190, 192, 196),
+    (230, 220, 200),
+    (205, 175, 135),
+    (110, 75, 55),
+    (35, 33, 35),
+)
+ROOM_TINT = (0.0, 0.3)  # of a colour from the palette
 DARK = 140  # grey level under which text on a colour is light
 INK_HUE = 0.3  # the most of the accent that is in dark ink
 
@@ -29,11 +39,13 @@ class Theme(NamedTuple):
     from_palette: bool  # the user's palette says which text goes on which colour
 
     @classmethod
-    def sample(cls, context: SceneContext) -> Self:
+    def sample(cls, context: SceneContext, snapshot: bool) -> Self:
         rng, palette = context.background_rng, context.palette
         accent, second = vivid_colour(rng, palette), vivid_colour(rng, palette)
         page: Colour = palette.pick(rng).background
-        if not context.own_palette:
+        if snapshot and not context.own_palette:
+            page = mix(rng.choice(ROOM_COLOURS), page, rng.uniform(*ROOM_TINT))
+        elif not context.own_palette:
             pages = WHITE, mix(accent, WHITE, rng.uniform(*PASTEL)), mix(accent, BLACK, rng.random() ** 2), page
             shares = WHITE_PAGE, PASTEL_PAGE, STRONG_PAGE
             (page,) = rng.choices(pages, (*shares, 1 - sum(shares)))

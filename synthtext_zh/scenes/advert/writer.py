@@ -19,7 +19,8 @@ from .theme import ANY, Theme
 Voice = Literal["heading", "body", "brand", "small"]  # each has its own faces, one for Latin and one for hanzi
 
 LATIN_CHARS_A_HEIGHT = 1.25
-USUAL_MAX_CHARS = {True: (8, 30), False: (5, 18)}  # of bundled text, Latin and not
+USUAL_MAX_CHARS = {True: (5, 26), False: (5, 18)}  # of bundled text, Latin and not
+LARGE_MAX_CHARS = {True: (4, 11), False: (2, 7)}  # of headings, but for the headline
 SMALL_PRINT_PX = 10
 LONG_SHARE = 0.6  # of lower Latin lines, which fill their length with words
 PRICE_CHARS = 4  # a price that is cut shorter is only a ¥
@@ -43,11 +44,14 @@ class Writer:
         self._typesetter: Typesetter = replace(context.typesetter, rng=self._looks)
 
     def row(self, slot: Slot, part: Part, length: float, block: int, voice: Voice) -> Row | None:
-        """A line that is at most `length` pixels long. Those of one block, voice and height are lettered alike."""
+        """A line that is at most `length` pixels long.
+
+        Headings are lettered alike, and so are other lines of one block and height.
+        """
         context = self._context
-        text = slot.text or (self._unused.pop() if self._unused else self._text(slot, part, length))
+        text = slot.text or (self._unused.pop() if self._unused else self._text(slot, part, length, voice))
         face = self._face("small" if slot.height < SMALL_PX[text.isascii()] else voice, text)
-        self._looks.seed(hash((self._seed, block, slot.height)))
+        self._looks.seed(self._seed if voice == "heading" else hash((self._seed, block, slot.height)))
         line = self._typesetter.line(text, slot.height, vertical=slot.direction == "vertical", face=face)
         least = HEADROOM[text.isascii()] * sampling.min_height(line, context.layout)
         height = max(slot.height, least)
@@ -67,10 +71,11 @@ class Writer:
         if self._own_text and row.line.text not in self._context.required:
             self._unused.append(row.line.text)
 
-    def _text(self, slot: Slot, part: Part, length: float) -> str:
+    def _text(self, slot: Slot, part: Part, length: float, voice: Voice) -> str:
         context = self._context
         fitting = length / max(slot.height, context.layout.min_height) * (LATIN_CHARS_A_HEIGHT if slot.latin else 1)
-        usual = context.rng.randint(*USUAL_MAX_CHARS[slot.latin])
+        is_short = voice == "heading" and part != "headline"
+        usual = context.rng.randint(*(LARGE_MAX_CHARS if is_short else USUAL_MAX_CHARS)[slot.latin])
         max_chars = max(fitting, SHORT_ROW_CHARS) if self._own_text else min(fitting, usual)
         if slot.latin and slot.height < SMALL_PRINT_PX and not slot.watermark and context.rng.random() < LONG_SHARE:
             part = "directions"

@@ -42,15 +42,28 @@ def paint_ornament(
     Without a `background`, the image shows between the strokes.
     """
     width, height = map(round, extent(quad))
+    if min(width, height) >= MIN_SIDE and window_around(image, quad, 0)[0].size:
+        paint_stencil(image, quad, ORNAMENTS[kind](rng, (width, height)), colour, background, opacity)
+
+
+def paint_stencil(
+    image: np.ndarray,
+    quad: np.ndarray,
+    stencil: np.ndarray,
+    colour: Colour,
+    background: Colour | None = None,
+    opacity: float = 1.0,
+) -> None:
+    """Like `paint_ornament`, from a stencil that is at hand and at most about twice as large as the quad."""
     window, corner = window_around(image, quad, 0)
-    if min(width, height) < MIN_SIDE or not window.size:
+    if not window.size:
         return
-    to_stencil = cv2.getPerspectiveTransform(quad - np.array(corner, np.float32), rectangle(0, 0, width, height))
-    stencil, size = ORNAMENTS[kind](rng, (width, height)), window.shape[1::-1]
+    size, whole = window.shape[1::-1], rectangle(0, 0, *stencil.shape[::-1])
+    to_stencil = cv2.getPerspectiveTransform(quad - np.array(corner, np.float32), whole)
     coats = [] if background is None else [(np.full_like(stencil, 255), background)]
     for coverage, paint in [*coats, (stencil, colour)]:
         alpha = warp(coverage, to_stencil, size)
         blend(window, alpha if opacity == 1 else cv2.convertScaleAbs(alpha, None, opacity), solid(size, paint))
 
 
-__all__ = ["CODES", "ORNAMENTS", "PATTERNS", "STRIPS", "SYMBOLS", "paint_ornament"]
+__all__ = ["CODES", "ORNAMENTS", "PATTERNS", "STRIPS", "SYMBOLS", "paint_ornament", "paint_stencil"]
