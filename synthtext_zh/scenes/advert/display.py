@@ -22,7 +22,7 @@ ROLL = 0.1  # radians: the most that a hand-held camera is off the level
 KEYSTONE = (0.0, 0.14)  # it looks down, so the top of a product is this much nearer than the foot
 ALIGNMENTS = (0.5, 0.5, 0.0)  # of the print on flat faces
 ON_PRODUCT = {True: 0.85, False: 0.5}  # share of the Latin lines and of the others that go on a product, if they fit
-MUTED_SHARE = 0.4  # of labels, whose ink is close to the colour of their paper
+MUTED_SHARE = 0.4  # of labels, whose ink, after the first line, is close to the colour of their paper
 MUTED = (0.3, 0.8)
 HEADROOM = (0.0, 0.35)  # of a panel's spare height, above its first line
 OUTLINE_MARGIN = 0.1  # of a line's height
@@ -49,15 +49,15 @@ class Display:
     def take_print(self, slots: list[Slot]) -> list[Slot]:
         """Keep some of the lines for the products, and give back the others. A poster's headline is never kept."""
         rng, first = self._page.rng, 0 if self._snapshot else 1
-        others = slots[:first]
-        for slot in slots[first:]:
+        others = list[Slot]()
+        for slot in reversed(slots[first:]):  # the small print has the first choice
             suits = slot.direction == "horizontal" and not slot.text
             wanted = suits and (self._snapshot or rng.random() < ON_PRODUCT[slot.latin])
             if wanted and (labels := [label for label in self.panels if label.has_space_for(slot)]):
                 min(labels, key=lambda label: label.wanted_height / label.height).add(slot)
             else:
                 others.append(slot)
-        return others
+        return slots[:first] + others[::-1]
 
     def paint(self, writer: Writer, tilt: float) -> None:
         if not self._stage:
@@ -119,7 +119,7 @@ class Display:
 
     def _print(self, label: Label, writer: Writer) -> None:
         page, theme, block = self._page, self._page.theme, self._page.plan.new_block()
-        label.ink = theme.ink_on(label.colour, strong=page.rng.random() < 0.5)
+        label.ink = heading_ink = theme.ink_on(label.colour, strong=page.rng.random() < 0.5)
         if label.ink and page.rng.random() < MUTED_SHARE:
             label.ink = mix(label.ink, label.colour, page.rng.uniform(*MUTED))
         label.top = max(0, label.height - label.wanted_height) * page.rng.uniform(*HEADROOM)
@@ -139,7 +139,11 @@ class Display:
                 page.skip()
                 continue
             placed = page.plan.add(
-                line, to_image, block=block, colour=label.ink, margin=OUTLINE_MARGIN * line.thickness
+                line,
+                to_image,
+                block=block,
+                colour=label.ink if number else heading_ink,
+                margin=OUTLINE_MARGIN * line.thickness,
             )
             printed.append(placed.polygon)
         if printed:

@@ -30,7 +30,8 @@ class Label:
         self.to_image = panel.to_product
 
     def add(self, slot: Slot) -> None:
-        self.slots.append(slot)
+        """Above the lines that it has."""
+        self.slots.insert(0, slot)
         self.wanted_height += LEADING * slot.height
 
     def has_space_for(self, slot: Slot) -> bool:

@@ -35,7 +35,7 @@ class AdvertText:
     def line(self, part: Part, max_chars: int = MAX_FIELD_CHARS) -> str:
         """New text for this part of the advert. The brands and the price stay the same."""
         role, suggestion = self._suggestion(part, max_chars)
-        return self._writer.field(role, suggestion, max_chars)
+        return self._writer.field(role, suggestion, max_chars, fixed=part == "brand")
 
     def _suggestion(self, part: Part, max_chars: int) -> tuple[Role, str]:
         topic = self._topic
