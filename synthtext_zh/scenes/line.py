@@ -110,7 +110,7 @@ def _round_a_cylinder(rng: Random, line: TypesetLine) -> TypesetLine:
 def _cross(context: SceneContext, plan: Plan) -> None:
     """Smaller, fainter text that the line lies across. It has no label, so it takes no turn from a user's rows."""
     rng, (width, height) = context.rng, plan.size
-    text = filler(context, CROSSING_CHARS)
+    text = filler(rng, context.typesetter.fonts, CROSSING_CHARS)
     if not text:
         return
     text_height = min(plan.size) * rng.uniform(*CROSSING_HEIGHT)

@@ -39,8 +39,7 @@ class Topic:
         for _ in range(_TRIES):
             pieces: list[str] = []
             expand(self._slots[slot], self._rng, pieces)
-            words = [piece for piece in pieces if len(piece) > 1]
-            if len(set(words)) == len(words):
+            if len(pieces) == 1 or not _repeats(pieces):
                 break
         return self._with_kept("".join(pieces))
 
@@ -55,7 +54,14 @@ class Topic:
         return self._kept[slot]
 
     def _with_kept(self, text: str) -> str:
+        if "<" not in text:
+            return text
         return _KEPT_SLOT.sub(lambda match: self.kept(match[1].replace(" ", "_")), text)
+
+
+def _repeats(pieces: list[str]) -> bool:
+    words = [piece for piece in pieces if len(piece) > 1]
+    return len(set(words)) < len(words)
 
 
 @cache

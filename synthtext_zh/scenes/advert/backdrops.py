@@ -20,6 +20,7 @@ from . import lights
 from .theme import ROOM_COLOURS, Theme
 
 ZOOM = (0.3, 1.0)
+DETAIL_ZOOM = (0.2, 0.5)  # of a photograph that is out of focus, or is printed on a product
 SOFT_SHARE = 0.65  # of bundled photographs behind products: far out of focus
 SOFT_SCALE = (8, 20)  # they are this many times smaller before they are enlarged
 TINTED_SHARE = 0.15
@@ -27,7 +28,7 @@ TINT = (0.25, 0.8)
 EXCLUSION_BANDS = 24  # rows of boxes that cover a mask
 COLLAGES = ((1, 1), (1, 1), (2, 1), (2, 2), (3, 2))  # columns and rows
 FRAME_PX = 6
-ARTWORK_SIZE = (256, 144)
+ARTWORK_SIZE = (192, 112)
 
 DECORATED_SHARE = 0.7  # of pages that are not white
 SHADE = (0.08, 0.3)  # by which a shape differs from the page
@@ -49,7 +50,9 @@ def photograph(context: SceneContext, size: Size, theme: Theme, behind_products:
     may_change = context.vary and not context.own_backgrounds
     soft = may_change and behind_products and rng.random() < SOFT_SHARE
     scale = rng.uniform(*SOFT_SCALE) if soft else 1
-    crop = context.photograph((math.ceil(size[0] / scale), math.ceil(size[1] / scale)), rng.uniform(*ZOOM))
+    crop = context.photograph(
+        (math.ceil(size[0] / scale), math.ceil(size[1] / scale)), rng.uniform(*(DETAIL_ZOOM if soft else ZOOM))
+    )
     if may_change and (soft or rng.random() < TINTED_SHARE):
         tint(crop.image, theme.page, rng.uniform(*TINT))
     if soft:  # no bundled photograph has exclusions, which would have to be enlarged too
@@ -77,7 +80,7 @@ def studio(context: SceneContext, size: Size, theme: Theme, with_artwork: bool, 
     page = (_room if snapshot else _paper)(context.background_rng, size, theme)
     if not with_artwork:
         return Backdrop(Plan(page), [])
-    crop = context.photograph(ARTWORK_SIZE, context.background_rng.uniform(*ZOOM))
+    crop = context.photograph(ARTWORK_SIZE, context.background_rng.uniform(*DETAIL_ZOOM))
     return Backdrop(context.plan_on(crop._replace(image=page)), [], artwork=crop.image)
 
 

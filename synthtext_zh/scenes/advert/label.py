@@ -5,14 +5,16 @@ import math
 import numpy as np
 
 from ...colour import Colour
-from ...geometry import scale_shift
+from ...geometry import project, rectangle, scale_shift
 from ...layout import TypesetLine
+from ...layout.box import Box
 from ...layout.wrapping import MAX_ANGLE, wrapped
 from .products import Panel
 from .slots import Slot
 
 LEADING = 1.45  # from one line to the next, times its height
 MIN_CHARS = {True: 4.0, False: 3.2}  # line heights that must fit across a panel, for Latin and for hanzi
+MIN_WRAP = 0.3  # radians to either side; a shorter line looks flat
 FULL = 0.8  # of a panel's height is for legible lines
 
 
@@ -42,12 +44,16 @@ class Label:
     def lay(self, product_to_image: np.ndarray) -> None:
         self.to_image = product_to_image.dot(self.panel.to_product).dot(scale_shift(1 / self.width, 1 / self.height))
 
+    def area(self, top: float, bottom: float) -> Box:
+        """The upright box in the picture around this band of the panel."""
+        return Box.around(project(self.to_image, rectangle(0, top, self.width, bottom)))
+
     def wrap(self, line: TypesetLine, px_per_em: float, narrowest: float = 0.0) -> TypesetLine:
         """The line round the panel's cylinder, unless its ends would have less than this share of their width."""
         if not self.panel.radius:
             return line
         half = min(MAX_ANGLE, line.length * px_per_em / 2 / (self.panel.radius * self.width))
-        return wrapped(line, -half, half, self._sag) if math.cos(half) >= narrowest else line
+        return wrapped(line, -half, half, self._sag) if half >= MIN_WRAP and math.cos(half) >= narrowest else line
 
     def next_place(self, line: TypesetLine, px_per_em: float, leading: float = LEADING) -> np.ndarray | None:
         """The matrix for the next line; None if the panel is full."""

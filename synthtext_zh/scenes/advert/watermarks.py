@@ -1,12 +1,13 @@
 """Watermarks, single or tiled. One that has a label crosses no other labelled line; a fainter one may cross any."""
 
 import math
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
 from ...colour import BLACK, WHITE, Colour
-from ...geometry import is_inside, project, scale_shift
+from ...geometry import project, scale_shift
 from ...layout import TypesetLine, sampling
 from ...layout.box import Box
 from ...layout.legibility import WATERMARK_CONTRAST
@@ -51,7 +52,7 @@ def add_watermarks(page: Page, writer: Writer, slots: list[Slot], tilt_boost: fl
 def add_faint_watermark(page: Page) -> bool:
     """In some pictures, one that is too faint to read, across whatever is there."""
     context, rng = page.context, page.rng
-    if rng.random() >= FAINT_SHARE or page.excluded or not (text := filler(context, FAINT_CHARS)):
+    if rng.random() >= FAINT_SHARE or page.excluded or not (text := filler(rng, context.typesetter.fonts, FAINT_CHARS)):
         return False
     height = min(page.plan.size) * rng.uniform(*FAINT_HEIGHT)
     line = context.typesetter.line(text, height, plain=True)
@@ -62,16 +63,11 @@ def add_faint_watermark(page: Page) -> bool:
 
 
 def _place(page: Page, row: Row, tilt: float) -> bool:
-    """Near the middle, where the products are; else wherever there is space."""
     centred = _centred(row.line, row.px_per_em, tilt)
     left, top, right, bottom = own = _area(row, centred)
-    places = [_near_the_middle(page) for _ in range(TRIES)]
-    for box in page.free.holding(own.width, own.height):
-        x, y = box.spot(own.width, own.height, page.rng.random(), page.rng.random())
-        places.append((x - left, y - top))
-    for x, y in places:
+    for x, y in _places(page, own):
         area = Box(left + x, top + y, right + x, bottom + y)
-        if min(area) >= 0 and area.right <= page.width and area.bottom <= page.height and _is_free(page, area):
+        if _is_free(page, area):
             to_image = scale_shift(1, 1, x, y).dot(centred)
             page.plan.add(
                 row.line, to_image, contrast=WATERMARK_CONTRAST, faint=True, margin=OWN_LEADING * row.line.thickness
@@ -81,16 +77,26 @@ def _place(page: Page, row: Row, tilt: float) -> bool:
     return False
 
 
+def _places(page: Page, own: Box) -> Iterator[tuple[float, float]]:
+    """Near the middle, where the products are; then wherever there is space."""
+    for _ in range(TRIES):
+        yield _near_the_middle(page)
+    for box in page.free.holding(own.width, own.height):
+        x, y = box.spot(own.width, own.height, page.rng.random(), page.rng.random())
+        yield x - own.left, y - own.top
+
+
 def _tile(page: Page, row: Row, tilt: float) -> None:
     """A copy that is whole and crosses no line has a label. The others are fainter, and have none."""
     rng, centred = page.rng, _centred(row.line, row.px_per_em, tilt)
     columns, colour = rng.randint(*TILES), rng.choice(TILE_COLOURS)
     rows, shift = columns + 1, rng.uniform(0.2, 0.5)
+    left, top, right, bottom = _area(row, centred)
     for down, across in product(range(rows), range(columns)):
         x, y = (across + shift + down % 2 / 3) / columns * page.width, (down + 0.5) / rows * page.height
         to_image = scale_shift(1, 1, x, y).dot(centred)
-        area = _area(row, to_image)
-        labelled = _is_free(page, area) and is_inside(np.reshape(area, (2, 2)), page.plan.size)
+        area = Box(left + x, top + y, right + x, bottom + y)
+        labelled = _is_free(page, area)
         contrast = WATERMARK_CONTRAST if labelled else FAINT_CONTRAST
         page.plan.add(row.line, to_image, colour=colour, contrast=contrast, faint=True, plain=True, labelled=labelled)
         if labelled:
@@ -105,7 +111,8 @@ def _take(page: Page, row: Row, area: Box) -> None:
 
 
 def _is_free(page: Page, area: Box) -> bool:
-    return page.is_free(area) and not any(map(area.meets, page.watermarks))
+    is_inside = min(area) >= 0 and area.right <= page.width and area.bottom <= page.height
+    return is_inside and page.is_free(area) and not any(map(area.meets, page.watermarks))
 
 
 def _near_the_middle(page: Page) -> tuple[float, float]:
