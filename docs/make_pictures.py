@@ -36,7 +36,7 @@ SHARE_OF = {  # keys that are a share of the lines that have another effect
     "lettering.extreme_width": "lettering.width",
     "paint.sheen": "paint.gradient",
 }
-STRENGTHS = {"camera.noise": 14, "camera.exposure": 0.6, "camera.quality": (10, 10)}  # keys that are not shares
+STRENGTHS = {"camera.noise": 14, "camera.exposure": 0.4, "camera.quality": (20, 20)}  # keys that are not shares
 
 
 def captioned(image: np.ndarray, caption: str) -> Image.Image:
@@ -84,7 +84,7 @@ def on_a_wall(folder: Path, name: str) -> Recipe:
     wall, palette = folder / f"{name}.png", folder / f"{name}.json"
     mottle = np.random.default_rng(0).normal(0, 9, (11, 36, 1)) + ImageColor.getrgb(wall_colour)
     Image.fromarray(mottle.astype(np.uint8)).resize(EFFECT_TILE).save(wall)
-    np.save(folder / f"{name}.disparity.npy", np.tile(np.linspace(1, 0.8, EFFECT_TILE[0]), (EFFECT_TILE[1], 1)))
+    np.save(folder / f"{name}.disparity.npy", np.tile(np.linspace(1, 0.7, EFFECT_TILE[0]), (EFFECT_TILE[1], 1)))
     schemes = [{"text": text_colour, "ground": wall_colour}, SECOND_SCHEME]
     palette.write_text(json.dumps({"version": 1, "schemes": schemes}))
     assets = {"fonts": [bundled("fonts") / "NotoSansSC-Bold.woff2"], "backgrounds": wall, "palette": palette}

@@ -11,6 +11,7 @@ import numpy as np
 
 from .files.pictures import decode_jpeg
 
+BUILT_PREFIX = "built/"  # of `Sample.background`, in a scene that is built in code
 OWN_BLOCK = -1  # in a `Sample`, such a line gets a block number that no other line has
 
 

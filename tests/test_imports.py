@@ -2,6 +2,8 @@
 
 import ast
 import importlib
+import subprocess
+import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -80,3 +82,9 @@ def test_spotter_uses_only_exported_names():
         and name not in (*getattr(importlib.import_module(source), "__all__", ()), "__version__")
     }
     assert not hidden
+
+
+def test_reading_and_exporting_a_set_do_not_load_the_renderer():
+    code = "import sys, synthtext_zh.exports, synthtext_zh.shards.verify; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert not {"synthtext_zh.recipe", "synthtext_zh.backgrounds", "scipy"}.intersection(loaded)

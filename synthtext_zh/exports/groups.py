@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 _PASSAGE_BYTES = 24  # in UTF-8, so 8 hanzi or 24 letters: lines that share this much were probably cut from one text
 
@@ -46,7 +44,9 @@ def _connected(keys_of_items: Iterable[list[int]]) -> np.ndarray:
             counts.append(len(keys))
             yield from keys
 
+    from scipy.sparse import coo_array, csgraph  # slow to import, and only a split needs it
+
     distinct, keys = np.unique(np.fromiter(flattened(), np.int64), return_inverse=True)
     items, nodes = np.repeat(np.arange(len(counts)), counts), len(counts) + len(distinct)
     graph = coo_array((np.ones(len(keys), bool), (items, len(counts) + keys)), (nodes, nodes))
-    return connected_components(graph, directed=False)[1][: len(counts)]
+    return csgraph.connected_components(graph, directed=False)[1][: len(counts)]

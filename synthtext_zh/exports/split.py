@@ -13,10 +13,9 @@ from itertools import chain
 
 import numpy as np
 
-from ..backgrounds.built import BUILT_PREFIX
 from ..errors import InputError
 from ..files.parallel import Progress, ordered_map
-from ..labels import Sample
+from ..labels import BUILT_PREFIX, Sample
 from ..shards import Shards
 from .groups import group_lines, group_pictures
 

@@ -5,15 +5,17 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from .. import __version__
 from ..errors import InputError
 from ..files.storage import atomic, digest
-from ..recipe import Recipe
 from .columns import FORMAT_VERSION
+
+if TYPE_CHECKING:  # reading a set does not wait for the renderer's imports
+    from ..recipe import Recipe
 
 MANIFEST = "manifest.json"
 
@@ -61,7 +63,7 @@ class Manifest(BaseModel):
     coverage_characters: str = ""  # those of `coverage.charset` if it is a file, which readers may not have
 
     @classmethod
-    def of(cls, recipe: Recipe, seed: int, fingerprints: Mapping[str, str]) -> Self:
+    def of(cls, recipe: "Recipe", seed: int, fingerprints: Mapping[str, str]) -> Self:
         manifest = cls(
             seed=seed,
             count=recipe.count,
@@ -156,7 +158,7 @@ def has_bare_lines(recipe: Mapping[str, Any]) -> bool:
     return recipe["scene"]["kind"] == "line" and not recipe.get("scenes")
 
 
-def _without_folders(recipe: Recipe) -> dict[str, Any]:
+def _without_folders(recipe: "Recipe") -> dict[str, Any]:
     """The recipe as JSON's types, with `.../NAME` for a file and `.../` for a folder.
 
     Sets are passed around, and folders name people and their projects.

@@ -3,6 +3,4 @@
 from .row import Row, Shopfront, Viewpoint, build_row
 from .stage import Face, Stage
 
-BUILT_PREFIX = "built/"  # of their names
-
-__all__ = ["BUILT_PREFIX", "Face", "Row", "Shopfront", "Stage", "Viewpoint", "build_row"]
+__all__ = ["Face", "Row", "Shopfront", "Stage", "Viewpoint", "build_row"]

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from ...backgrounds.built import BUILT_PREFIX, Face, Viewpoint, build_row
+from ...backgrounds.built import Face, Viewpoint, build_row
 from ...backgrounds.built.props import furnish
 from ...geometry import is_inside
+from ...labels import BUILT_PREFIX
 from ...layout import Plan, sampling
 from ...layout.signs import Row, arrange, one_row
 from ...randomness import sign
