@@ -63,6 +63,7 @@ def built(count: int) -> Iterator[Case]:
     for rng in map(Random, range(count)):
         viewpoint = Viewpoint(rng.uniform(60, 160), 0, rng.uniform(-0.9, 0.9), 0, (0, 0))
         stage, shops, *_ = build_row(rng, (800, 600), viewpoint, indoors=False)
+        stage.enlarge()
         found = find_surfaces(stage.image)
         stage.image[:] = 0
         for shop in shops:

@@ -26,7 +26,11 @@ ARCH_SHARE = 0.7  # the others are bowls
 
 
 def sample_height(rng: Random, heights: tuple[float, ...]) -> float:
-    return math.exp(np.interp(rng.random(), *_log_quantiles(heights)))
+    return height_at(heights, rng.random())
+
+
+def height_at(heights: tuple[float, ...], quantile: float) -> float:
+    return math.exp(np.interp(quantile, *_log_quantiles(heights)))
 
 
 def max_height(heights: tuple[float, ...]) -> float:

@@ -78,7 +78,8 @@ def test_short_rows_are_drawn_whole(on_grey):
 def test_long_rows_are_cut_to_the_space_that_is_there(tmp_path):
     row = "北京市海淀区中关村大街二十七号院东门向北一百米路西第三家" * 4
     (tmp_path / "rows.txt").write_text(row, "utf-8")
-    lines = lines_of(Renderer(Recipe.load("street").changed({"text.files": [tmp_path / "rows.txt"]})), 20)
+    changes = {"text.files": [tmp_path / "rows.txt"], "layout.lines": (8, 14), "layout.height": (14, 70)}
+    lines = lines_of(Renderer(Recipe.load("street").changed(changes)), 20)
     assert len(lines) > 20 * 6 and all(line.text in row for line in lines)
 
 

@@ -40,9 +40,8 @@ def test_the_share_of_built_scenes_leaves_the_photographs_their_rounds(share, ex
 def test_the_layout_keeps_its_shares():
     lines = [line for sample in usual() for line in sample.lines]
     assert len(lines) > 8 * len(usual())
-    *lower, upper = np.percentile([height(line) for line in lines], [5, 25, 50, 75])
-    assert lower == pytest.approx([13, 18, 26], rel=0.15)
-    assert upper == pytest.approx(44, rel=0.25)  # high lines are the ones that find no space
+    heights = np.percentile([height(line) for line in lines], [5, 25, 50, 75, 95])
+    assert heights == pytest.approx([16, 24, 40, 73, 172], rel=0.15)
     assert np.mean([line.vertical for line in lines]) == pytest.approx(0.13, abs=0.05)
     assert np.mean([not any("一" <= c <= "鿿" for c in line.text) for line in lines]) == pytest.approx(0.22, abs=0.06)
 

@@ -1,6 +1,6 @@
 """The texture of one face, painted in metres."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import ceil, floor
 from random import Random
@@ -14,10 +14,17 @@ from ...files.storage import bundled
 from ...geometry import SHIFT, SUBPIXELS, scale_shift, warp
 
 Area = tuple[float, float, float, float]  # left, top, right and bottom in metres
+Texture = Sequence[np.ndarray]  # one picture, and then its halvings
+
+MIN_SIDE_PX = 16  # of the last halving
+LAMP_LEVEL = 244  # brighter pixels are lamps
+BLOOM_CELL = 8  # px
 
 
 @cache
-def photograph(name: str) -> np.ndarray:
+def photograph(name: str, halved: int = 0) -> np.ndarray:
+    if halved:
+        return cv2.pyrDown(photograph(name, halved - 1))
     return read_picture(bundled("backgrounds") / f"{name}.jpg", longest=512)
 
 
@@ -113,11 +120,12 @@ class Canvas:
 
     def picture(self, area: Area, name: str, opacity: float = 1.0, softness: int = 1) -> None:
         """A random part of a photograph, at 1 / `softness` of its resolution."""
-        image, zoom = photograph(name), self.rng.uniform(0.55, 1)
+        zoom = self.rng.uniform(0.55, 1)
         left, top = self.rng.uniform(0, 1 - zoom), self.rng.uniform(0, 1 - zoom)
         if (part := self._part(area)).size:
-            while softness > 1 or (image.shape[1] * zoom > 3 * (area[2] - area[0]) * self._sx and len(image) > 16):
-                image, softness = cv2.pyrDown(image), softness // 2
+            halved = softness.bit_length() - 1
+            while (image := photograph(name, halved)).shape[1] * zoom > 3 * part.shape[1] and len(image) > MIN_SIDE_PX:
+                halved += 1
             sx, sy = zoom / (area[2] - area[0]), zoom / (area[3] - area[1])
             x, y = max(0, -area[0]), max(0, -area[1])
             to_image = scale_shift(*image.shape[1::-1]) @ scale_shift(
@@ -130,6 +138,16 @@ class Canvas:
         xs, ys = (np.linspace(0, side, 48) for side in (self.width, self.height))
         pool = np.outer(np.exp(-(((ys - y) / radius[1]) ** 2)), np.exp(-(((xs - x) / radius[0]) ** 2)))
         _multiply(self.pixels, cv2.resize((128.5 + 128 * gain * pool).astype(np.uint8), self.pixels.shape[1::-1]))
+
+    def bloom(self, strength: float) -> None:
+        """Lamps spill their light on what is around them."""
+        size = self.pixels.shape[1::-1]
+        lamps = cv2.threshold(cv2.extractChannel(self.pixels, 0), LAMP_LEVEL, 255, cv2.THRESH_BINARY)[1]
+        lamps = cv2.resize(lamps, (size[0] // BLOOM_CELL, size[1] // BLOOM_CELL), interpolation=cv2.INTER_AREA)
+        spill = cv2.addWeighted(
+            cv2.GaussianBlur(lamps, (0, 0), 1), strength, cv2.GaussianBlur(lamps, (0, 0), 4), 3 * strength, 0
+        )
+        cv2.add(self.pixels, cv2.cvtColor(cv2.resize(spill, size), cv2.COLOR_GRAY2RGB), self.pixels)
 
     def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
         centre = round(SUBPIXELS * x * self._sx), round(SUBPIXELS * y * self._sy)
@@ -149,6 +167,20 @@ class Canvas:
 
 
 Painter = Callable[[Canvas], None]
+
+
+def painted(paint: Painter, width: float, height: float, density: float, rng: Random) -> Texture:
+    canvas = Canvas(width, height, density, rng)
+    paint(canvas)
+    return halvings(canvas.pixels)
+
+
+def halvings(pixels: np.ndarray) -> Texture:
+    levels = [pixels]
+    while min(levels[-1].shape[:2]) >= 2 * MIN_SIDE_PX:
+        rows, columns = levels[-1].shape[:2]
+        levels.append(cv2.resize(levels[-1], (columns // 2, rows // 2)))
+    return levels
 
 
 def _joints(places: np.ndarray, width: float, pixels: float) -> np.ndarray:

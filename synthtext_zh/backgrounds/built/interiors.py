@@ -10,7 +10,8 @@ from .canvas import Area, Canvas, inset, toned
 from .materials import METALS, PLASTERS, POSTERS, WOODS, near, wood
 
 ROOMS = ("drum", "cabin", "brushes", "coffee", "lane", "stairs", "hall", "table")  # blurred, they pass for clutter
-LAMP = (255, 252, 240)
+LAMP = (255, 250, 232)
+CEILING_PAINTS = ((236, 224, 196), (232, 230, 222), (226, 206, 166), (220, 222, 220))
 
 
 def shop_wall(canvas: Canvas) -> None:
@@ -26,28 +27,45 @@ def shop_wall(canvas: Canvas) -> None:
     canvas.picture(canvas.whole, rng.choice(ROOMS), 0.16)
     canvas.grain(0.3, (14, 14))
     canvas.glow(rng.uniform(0, width), 0.6, (1.6, 1.2), 0.45)
-    canvas.shade(canvas.whole, rng.uniform(0.6, 1), rng.uniform(0.3, 0.6))
+    canvas.shade(canvas.whole, rng.uniform(0.75, 1.15), rng.uniform(0.3, 0.6))
 
 
 def ceiling(canvas: Canvas) -> None:
-    """Tiles, slats or plaster, with rows of lamps."""
-    rng, kind = canvas.rng, canvas.rng.choice(("tiles", "slats", "plaster", "plaster"))
-    canvas.fill(canvas.whole, toned(near(rng, PLASTERS), rng.choice((0.25, 0.55, 0.7, 0.85))))
+    """Tiles, slats, an open grid or plaster, with rows of lamps, vents and strips of light."""
+    rng, kind = canvas.rng, canvas.rng.choice(("tiles", "slats", "grid", "plaster", "plaster", "plaster"))
+    canvas.fill(canvas.whole, toned(near(rng, CEILING_PAINTS), rng.choice((0.2, 0.6, 0.75, 0.85, 0.9))))
     if kind == "tiles":
-        canvas.courses((0.6, 0.6), 0.025, 0.02, mortar=0.7)
+        canvas.courses((0.6, 0.6), 0.02, 0.02, mortar=0.75)
     elif kind == "slats":
         canvas.courses((0.2, 99), 0.1, 0.03, mortar=0.25)
-    canvas.grain(0.1, (50, 50))
-    step, tubes = rng.choice((1.0, 1.5, 2.0)), rng.random() < 0.35
+    elif kind == "grid":
+        canvas.courses((0.2, 0.2), 0.05, 0.2, mortar=2.6)
+    else:
+        _cove(canvas)
+    canvas.grain(0.06, (50, 50))
+    for _ in range(rng.randint(1, 3)):
+        x, y = rng.uniform(0, canvas.width - 0.6), rng.uniform(0.2, canvas.height / 2)
+        for ring in range(6):
+            canvas.fill(
+                inset((x, y, x + 0.5, y + 0.5), 0.04 * ring), (30, 30, 30) if ring % 2 else (170, 166, 156), 0.7
+            )
+    step, tubes = rng.choice((1.0, 1.5, 2.0)), rng.random() < 0.25
     for x in np.arange(step / 2, canvas.width, step).tolist():
         for y in np.arange(0.5, canvas.height, step).tolist():
             if tubes:
-                canvas.fill((x - 0.42, y - 0.1, x + 0.42, y + 0.1), LAMP, 0.3)
-                canvas.fill((x - 0.38, y - 0.04, x + 0.38, y + 0.04), LAMP)
+                canvas.fill((x - 0.38, y - 0.035, x + 0.38, y + 0.035), LAMP)
             else:
-                canvas.disc(x, y, 0.1, toned(LAMP, 0.75))
-                canvas.disc(x, y, 0.07, LAMP)
-    canvas.glow(canvas.width / 2, canvas.height * 0.7, (2.5, 1.5), 0.3)
+                canvas.disc(x, y, 0.085, toned(LAMP, 0.5))
+                canvas.disc(x, y, 0.07, LAMP if rng.random() < 0.85 else toned(LAMP, 0.3))
+    canvas.bloom(0.6)
+
+
+def _cove(canvas: Canvas) -> None:
+    """A step in a plaster ceiling, along the shops, that hides a strip of light."""
+    y, width = canvas.rng.uniform(0.7, 2), canvas.width
+    canvas.shade((0, 0, width, y), 0.7, 1)
+    canvas.fill((0, y, width, y + 0.08), (40, 36, 30), 0.6)
+    canvas.shade((0, y + 0.08, width, y + 1.2), canvas.rng.uniform(1.1, 1.5), 1)
 
 
 def _goods_colour(rng: Random, hue: float) -> Colour:

@@ -12,6 +12,7 @@ import numpy as np
 from ...geometry import SHIFT, fixed_point, rectangle, scale_shift, window_around
 from . import textures
 from .canvas import toned
+from .face import in_image
 from .row import Row, Shopfront
 from .stage import Point, Stage
 
@@ -24,7 +25,8 @@ CABLES, TREE, POLE, BRANCH, RAILING = 0.6, 0.4, 0.3, 0.35, 0.3
 CARTONS = ((170, 130, 86), (150, 112, 74), (200, 196, 186), (160, 44, 36), (40, 84, 140))
 GOLD, LANTERN_RED, IRON, BARK, CASING = (214, 160, 50), (200, 30, 24), (38, 38, 40), (66, 56, 46), (196, 194, 188)
 
-_OVAL = np.exp(1j * np.linspace(0, 2 * np.pi, 20, endpoint=False)).view(float).reshape(-1, 2).astype(np.float32)
+_CABLE_CLEARANCE = np.array([0, 2], np.float32)  # px
+_OVAL = np.exp(1j * np.linspace(0, 2 * np.pi, 20, endpoint=False)).view(float).reshape(-1, 1, 2).astype(np.float32)
 
 
 def furnish(rng: Random, row: Row, is_clear: IsClear) -> None:
@@ -78,9 +80,11 @@ def _furnish_shop(rng: Random, row: Row, shop: Shopfront, is_clear: IsClear) -> 
 
 
 def _is_box_clear(stage: Stage, low: Point, high: Point, is_clear: IsClear) -> bool:
-    outlines = (stage.outline(stage.front(*low[:2], *high[:2], z)) for z in (low[2], high[2]))
-    seen = [outline for outline in outlines if outline is not None]
-    return bool(seen) and is_clear(cv2.convexHull(np.concatenate(seen))[:, 0])
+    """And in the picture."""
+    front, back = (stage.front(*low[:2], *high[:2], z) for z in (low[2], high[2]))
+    if not (corners := stage.frame.clipped(front)):
+        return False
+    return is_clear(cv2.convexHull(in_image(corners + stage.frame.clipped(back)))[:, 0])
 
 
 def _pole(stage: Stage, top: Point, width: float, colour: tuple[float, float, float], is_clear: IsClear) -> None:
@@ -114,6 +118,8 @@ def _leaves(rng: Random, stage: Stage, middle: tuple[float, float], reach: float
 
 def _cartons(rng: Random, stage: Stage, left: float, is_clear: IsClear) -> None:
     """Stacks of goods on the pavement."""
+    if not stage.frame.may_show(stage.front(left, -1.4, left + 1.7, 0, -0.8)):
+        return
     for x in sorted((left, left + 0.55, left + 1.1), key=lambda x: -abs(x - stage.eye[0])):
         colour, layers = rng.choice(CARTONS), rng.randint(1, 4)
         if not _is_box_clear(stage, (x, -0.33 * layers, -0.8), (x + 0.55, 0, -0.4), is_clear):
@@ -132,29 +138,36 @@ def _railing(stage: Stage, left: float, z: float, colour: tuple[float, float, fl
 
 
 def _lantern(stage: Stage, centre: Point, is_clear: IsClear) -> None:
-    if not (spot := stage.spot(centre)):
+    x, y, z = centre
+    if not (stage.frame.may_show(stage.front(x, y - 0.2, x, y + 0.2, z)) and (spot := stage.spot(centre))):
         return
-    middle, scale = spot
+    (x, y), scale = spot[0].tolist(), spot[1]
 
     def oval(down: float, width: float, height: float) -> np.ndarray:
-        return (middle + scale * (_OVAL * (width, height) + (0, down))).astype(np.float32)
+        return cv2.transform(_OVAL, np.array([[scale * width, 0, x], [0, scale * height, y + scale * down]]))
 
     if not is_clear(oval(0.05, 0.3, 0.45)):
         return
     stage.fill_outline(oval(-0.25, 0.004, 0.12), IRON)
     stage.fill_outline(oval(0.3, 0.022, 0.16), toned(GOLD, 0.9))
     stage.fill_outline(oval(0, 0.09, 0.22), GOLD)
-    for ring in range(6):
-        stage.fill_outline(oval(0, 0.25 * (1 - ring / 6), 0.19), toned(LANTERN_RED, 0.62 + 0.1 * ring))
+    for ring in range(4):
+        stage.fill_outline(oval(0, 0.25 * (1 - ring / 4), 0.19), toned(LANTERN_RED, 0.62 + 0.14 * ring))
 
 
 def _cable(rng: Random, stage: Stage, height: float, z: float, is_clear: IsClear) -> None:
     rise, sag = rng.uniform(-0.04, 0.04), rng.uniform(0.002, 0.012)
-    spots = (stage.spot((x, -height + rise * x - sag * x * x, z)) for x in range(-12, 13, 2))
-    points = np.array([spot[0] for spot in spots if spot], np.float32)
-    thickness = np.array([0, 2], np.float32)
-    pieces = (
-        np.vstack([points[i : i + 2] - thickness, points[i : i + 2][::-1] + thickness]) for i in range(len(points) - 1)
-    )
-    if len(points) > 1 and all(map(is_clear, pieces)):
+    plane = stage.front(0, -height, 1, 1, z)
+    ahead = [vector for x in range(-12, 13, 2) if (vector := plane.at(x, rise * x - sag * x * x))[2] > 1]
+    points = in_image(ahead)
+    if len(points) > 1 and all(
+        is_clear(np.vstack([piece - _CABLE_CLEARANCE, piece[::-1] + _CABLE_CLEARANCE]))
+        for piece in _pieces_in(points, stage)
+    ):
         cv2.polylines(stage.image, [fixed_point(points)], False, IRON, 1, cv2.LINE_AA, SHIFT)
+
+
+def _pieces_in(points: np.ndarray, stage: Stage) -> list[np.ndarray]:
+    """The straight pieces of a line from left to right that reach into the picture."""
+    xs = points[:, 0].tolist()
+    return [points[i : i + 2] for i in range(len(xs) - 1) if xs[i + 1] > 0 and xs[i] < stage.size[0]]

@@ -6,40 +6,41 @@ from typing import NamedTuple
 
 import cv2
 
-from ...colour import Colour, gradient
+from ...colour import Colour
 from ...geometry import Size
-from . import textures
-from .canvas import toned
-from .materials import METALS, near
-from .stage import Stage, Texture
+from . import fronts, textures
+from .canvas import Texture
+from .materials import near
+from .stage import Stage
 from .textures import STOREY, WALL_STOREYS
 
 # Lengths are metres.
-SHOP_WIDTH = (3.6, 7.0)
+SHOP_WIDTH = (4.0, 7.0)
 LINTEL = (2.5, 2.9)
-FASCIA_HEIGHT = (1.05, 1.6)
-FASCIA_DEPTH = (0.15, 0.5)
-PIER_WIDTH = (0.3, 0.75)
-SHOP_DEPTH = 3.0
-PANE_WIDTH = 1.15
+FASCIA_HEIGHT = (1.1, 1.7)
+FASCIA_DEPTH = (0.1, 0.35)
+OVERLAP = 0.02  # of neighbouring walls, so that no sky shows between them
+COPING = 0.25
 PAVEMENT = 6.0
 FAR = 300
-BAY, MAX_BAYS = 4.0, 6  # of a mall's ceiling
+MAX_CEILING_TILES = 4
+MAX_ASIDE = 0.4  # the tangent of the angle up to which a shop is seen straight on
+# From close by, textures are enlarged in any case. So they are warped into a smaller picture, which is enlarged once.
+RESOLUTIONS = (1 / 2, 2 / 3)
+MIN_DENSITY = 85  # pixels a metre in that picture: about that of the textures
+SKY_SAMPLES = 20  # along the top of the picture
 MAX_SHOPS_A_SIDE = 9
-SHUTTERED_SHARE = 0.14
-TIERS = (1, 6, 8)  # how common buildings of 0, 1 and 2 tiers over the shop are
-REFLECTING_SHARE = 0.4  # of windows, which show the houses opposite
-REFLECTION = (0.12, 0.3)
+TIERS = (1, 8, 10)  # how common buildings of 0, 1 and 2 tiers over the shop are
 GABLE = 6.0
 SAME_BUILDING = 0.6  # share of shops that are in the building of their neighbour
 
 EYE_HEIGHT = (1.3, 1.7)
-MIN_DISTANCE = 3.2  # the camera zooms instead of coming nearer
+MIN_DISTANCE = 3.6  # the camera zooms instead of coming nearer
 MAX_LOOK_DOWN = 1.2  # under the fascia's middle; a wider view than FRONT_HEIGHT gains mostly wall, not road
 FRONT_HEIGHT, LOOK_UP = 6.0, 0.4
 FOCAL = (0.75, 1.2)  # times the picture's longer side
 SKIES = ((110, 156, 214), (160, 190, 226), (214, 218, 224), (232, 234, 236))
-HORIZON, ASPHALT = (230, 234, 238), (98, 98, 102)
+CONCRETE, ASPHALT = (186, 182, 174), (98, 98, 102)
 
 
 class Viewpoint(NamedTuple):
@@ -50,6 +51,7 @@ class Viewpoint(NamedTuple):
     yaw: float  # radians from straight on
     roll: float
     offset: tuple[float, float]  # px from the middle of the fascia to the middle of the picture
+    tallness: float = 1.0  # the height of that fascia in metres, times the usual
 
 
 class Shopfront(NamedTuple):
@@ -59,9 +61,13 @@ class Shopfront(NamedTuple):
     right: float
     lintel: float  # the top of the opening, and the bottom of the fascia
     top: float  # of the fascia
-    pier: float  # the width of the wall at each side of the opening
     wall: int  # the number of its texture
     tiers: int  # how often that texture is stacked above the shop
+
+    @property
+    def pier(self) -> float:
+        """The width of the wall at each side of the opening."""
+        return fronts.PIER_SHARE * min(self.right - self.left, SHOP_WIDTH[1])
 
     @property
     def roof(self) -> float:
@@ -81,36 +87,40 @@ class Row(NamedTuple):
 
 
 def build_row(rng: Random, size: Size, viewpoint: Viewpoint, indoors: bool) -> Row:
+    """Call `enlarge` on its stage when the fascias are painted."""
     lintel, fascia, depth = rng.uniform(*LINTEL), rng.uniform(*FASCIA_HEIGHT), rng.uniform(*FASCIA_DEPTH)
+    fascia *= viewpoint.tallness
     scale = viewpoint.fascia_px / fascia
     half = max(rng.uniform(*SHOP_WIDTH), viewpoint.width_px / scale) / 2
-    middle = Shopfront(-half, half, lintel, lintel + fascia, rng.uniform(*PIER_WIDTH), *_building(rng))
-    stage = _stage(rng, size, viewpoint, scale, lintel + fascia / 2, depth, indoors)
+    middle = Shopfront(-half, half, lintel, lintel + fascia, *_building(rng))
+    floor, ceiling = textures.floor(rng.randrange(textures.FLOORS)), rng.randrange(textures.CEILINGS)
+    sky = _mean(textures.ceiling(ceiling)) if indoors else near(rng, SKIES)
+    stage = _stage(rng, size, viewpoint, scale, lintel + fascia / 2, depth, indoors, sky)
     shops = [*_neighbours(rng, stage, middle, -1, indoors), middle, *_neighbours(rng, stage, middle, 1, indoors)]
     shops.sort(key=lambda shop: shop.distance(stage))
 
-    stage.image[:] = gradient(size, near(rng, SKIES), HORIZON)
-    sky = stage.image[0].copy()
-    floor, ceiling = textures.floor(rng.randrange(textures.FLOORS)), textures.ceiling(rng.randrange(textures.CEILINGS))
-    stage.fill(stage.level(0, -FAR, FAR, -FAR, FAR), _mean(floor) if indoors else ASPHALT)
+    untouched = stage.image[0, 0].copy()
+    if shows_ground := stage.frame.may_show(ground := stage.level(0, -FAR, FAR, stage.eye[2], FAR)):
+        stage.fill(ground, _mean(floor) if indoors else ASPHALT)
     for shop in reversed(shops):
-        _inside(rng, stage, shop)
-        _piers(stage, shop)
-        stage.cover(stage.level(0, shop.left, shop.right, -PAVEMENT, 0), floor)
-        if not indoors:
+        _front(rng, stage, shop, indoors)
+        if shows_ground:
+            stage.cover(stage.level(0, shop.left, shop.right, -PAVEMENT, 0), floor)
+        if indoors:
+            _ceiling(stage, shop, -depth, textures.ceiling(ceiling))
+        else:
             _storeys(stage, shop, _nearer_tiers(stage, shop, shops))
-    if indoors:
-        _ceiling(stage, shops, -middle.top, -depth, ceiling)
-    shows_sky = bool((stage.image[0] == sky).all(axis=1).any())
+    shows_sky = untouched.tolist() in stage.image[0, :: stage.image.shape[1] // SKY_SAMPLES + 1].tolist()
     return Row(stage, [middle, *(shop for shop in shops if shop is not middle)], depth, indoors, shows_sky)
 
 
-def _ceiling(stage: Stage, shops: list[Shopfront], y: float, far: float, texture: Texture) -> None:
-    """That of a mall, from the fascias to the camera."""
-    stage.fill(stage.level(y, -FAR, FAR, -FAR, 0), _mean(texture))
-    for bay in range(min(MAX_BAYS, math.ceil((far - stage.eye[2]) / BAY))):
-        for shop in shops:
-            stage.cover(stage.level(y, shop.left, shop.right, far - (bay + 1) * BAY, far - bay * BAY), texture)
+def _ceiling(stage: Stage, shop: Shopfront, far: float, texture: Texture) -> None:
+    """That of a mall, from a shop's fascia to the camera."""
+    length = textures.CEILING_TILE[1]
+    for tile in range(min(MAX_CEILING_TILES, math.ceil((far - stage.eye[2]) / length))):
+        stage.cover(
+            stage.level(-shop.top, shop.left, shop.right, far - (tile + 1) * length, far - tile * length), texture
+        )
 
 
 def _mean(texture: Texture) -> Colour:
@@ -119,7 +129,7 @@ def _mean(texture: Texture) -> Colour:
 
 
 def _stage(
-    rng: Random, size: Size, viewpoint: Viewpoint, scale: float, height: float, depth: float, indoors: bool
+    rng: Random, size: Size, viewpoint: Viewpoint, scale: float, height: float, depth: float, indoors: bool, sky: Colour
 ) -> Stage:
     """A camera at the distance where a metre of the fascia, whose middle is `height` up, covers `scale` pixels."""
     eye_height = rng.uniform(*EYE_HEIGHT)
@@ -129,7 +139,9 @@ def _stage(
     lowest = MAX_LOOK_DOWN - (0 if indoors else max(0, size[1] / scale - FRONT_HEIGHT) * LOOK_UP)
     target = (viewpoint.offset[0] / scale, min(viewpoint.offset[1] / scale, lowest) - height, -depth)
     slant = math.hypot(away, height - eye_height)
-    return Stage(size, eye, target, viewpoint.roll, scale * slant**2 / away)  # looking up foreshortens
+    focal_px = scale * slant**2 / away  # looking up foreshortens
+    resolution = next((each for each in RESOLUTIONS if each * scale >= MIN_DENSITY), 1.0)
+    return Stage(size, eye, target, viewpoint.roll, focal_px, colour=sky, resolution=resolution)
 
 
 def _building(rng: Random) -> tuple[int, int]:
@@ -142,11 +154,12 @@ def _neighbours(rng: Random, stage: Stage, shop: Shopfront, way: int, indoors: b
     for _ in range(MAX_SHOPS_A_SIDE):
         width = rng.uniform(*SHOP_WIDTH)
         left = shop.right if way > 0 else shop.left - width
-        shop = shop._replace(left=left, right=left + width, pier=rng.uniform(*PIER_WIDTH))
+        shop = shop._replace(left=left, right=left + width)
         if not indoors and rng.random() > SAME_BUILDING:
             wall, tiers = _building(rng)
             shop = shop._replace(wall=wall, tiers=tiers, top=shop.lintel + rng.uniform(*FASCIA_HEIGHT))
-        if stage.outline(stage.front(shop.left - 1, -shop.top - 4 * STOREY, shop.right + 1, 1, 0)) is None:
+        top = shop.top if indoors else shop.top + 2 * WALL_STOREYS * STOREY
+        if not stage.frame.may_show(stage.front(shop.left - 1, -top, shop.right + 1, 1, -1 if indoors else 0)):
             break
         shops.append(shop)
     return shops
@@ -157,60 +170,29 @@ def _nearer_tiers(stage: Stage, shop: Shopfront, shops: list[Shopfront]) -> int:
     return next((other.tiers for other in shops if other.left < beside < other.right), 0)
 
 
-def _inside(rng: Random, stage: Stage, shop: Shopfront) -> None:
-    """A lit room behind glass, or a shutter. What spills past the opening is covered by the nearer shops."""
-    left, right, top = shop.left + shop.pier, shop.right - shop.pier, -shop.lintel
-    opening = stage.front(left, top, right, 0, 0)
-    walls = [textures.interior(rng.randrange(textures.INTERIORS)) for _ in range(2)]
-    ceiling, trim, shuttered = rng.randrange(textures.CEILINGS), near(rng, METALS), rng.random() < SHUTTERED_SHARE
-    if stage.outline(opening) is None:
-        return
-    if shuttered:
-        return stage.cover(opening, textures.shutter(rng.randrange(textures.SHUTTERS)))
-    stage.fill(opening, (70, 64, 58))
-    # Of the back wall and the ceiling, only what shows through the opening is drawn.
-    spread = SHOP_DEPTH / -stage.eye[2]
-    seen_left, seen_right = (x + (x - stage.eye[0]) * spread for x in (left, right))
-    if max(left, seen_left) < min(right, seen_right):
-        back = stage.front(max(left, seen_left), top, min(right, seen_right), 0, SHOP_DEPTH)
-        stage.cover(back, walls[0], mirrored=rng.random() < 0.5)
-    stage.cover(stage.level(top, left, right, 0, SHOP_DEPTH), textures.ceiling(ceiling))
-    for x, is_seen in ((left, stage.eye[0] > left), (right, stage.eye[0] < right)):
-        if is_seen:
-            stage.cover(stage.side(x, top, 0, 0, SHOP_DEPTH), walls[1])
-    if rng.random() < REFLECTING_SHARE:
-        opposite = textures.wall(rng.randrange(textures.WALLS)).storeys
-        stage.cover(opening, opposite[1:], opacity=rng.uniform(*REFLECTION))
-    _glazing(stage, shop, trim, rng.uniform(0.015, 0.04))
-
-
-def _glazing(stage: Stage, shop: Shopfront, trim: Colour, bar: float) -> None:
-    opening = stage.front(shop.left + shop.pier, -shop.lintel, shop.right - shop.pier, 0, 0)
-    width, height = opening.width, opening.height
-    panes = max(2, round(width / PANE_WIDTH))
-    posts = [width * pane / panes for pane in range(panes + 1)]
-    rails = [(0.0, y - bar, width, y + bar) for y in (0.45, height - bar)]
-    door = posts[panes // 2]
-    handles = [(x, height - 1.5, x + 0.025, height - 0.8) for x in (door - 0.13, door + 0.1)]
-    stage.fill_areas(opening, [(x - bar, 0, x + 2 * bar, height) for x in posts], toned(trim, 0.4))
-    stage.fill_areas(opening, [*rails, *handles, *((x - bar, 0, x + bar, height) for x in posts)], toned(trim, 0.8))
-
-
-def _piers(stage: Stage, shop: Shopfront) -> None:
-    for left in (shop.left, shop.right - shop.pier):
-        stage.cover(stage.front(left, -shop.lintel, left + shop.pier + 0.01, 0, 0), textures.wall(shop.wall).pier)
+def _front(rng: Random, stage: Stage, shop: Shopfront, indoors: bool) -> None:
+    """Its piers, its glass and the room behind. A wide shop has several bays."""
+    bays = math.ceil((shop.right - shop.left) / SHOP_WIDTH[1])
+    width = (shop.right - shop.left) / bays
+    for left in (shop.left + bay * width for bay in range(bays)):
+        face = stage.front(left, -shop.lintel, left + width + OVERLAP, 0, 0)
+        number, mirrored = rng.choice(fronts.IN_MALLS if indoors else fronts.IN_STREETS), rng.random() < 0.5
+        if stage.frame.may_show(face):
+            aside = (left + width / 2 - stage.eye[0]) / -stage.eye[2]
+            from_left = abs(aside) > MAX_ASIDE
+            stage.cover(face, fronts.front(number, from_left), aside < 0 if from_left else mirrored)
 
 
 def _storeys(stage: Stage, shop: Shopfront, nearer_tiers: int) -> None:
     """The building's end shows above the `nearer_tiers` of its neighbour."""
-    wall, tier = textures.wall(shop.wall), WALL_STOREYS * STOREY
-    roof = -shop.roof
-    stage.fill(stage.front(shop.left, -shop.top, shop.right, -shop.lintel, 0), (60, 58, 56))
+    if not stage.frame.may_show(stage.front(shop.left - 1, -shop.roof, shop.right + 1, -shop.top, 0)):
+        return
+    wall, tier, roof = textures.wall(shop.wall), WALL_STOREYS * STOREY, -shop.roof
     end = shop.left if stage.eye[0] < shop.left else shop.right
     for level in range(shop.tiers):
         bottom = -shop.top - level * tier
         if shop.distance(stage) > 0 and level >= nearer_tiers:
-            stage.cover(stage.side(end, bottom - tier, bottom, 0, GABLE), wall.storeys)
-        stage.cover(stage.front(shop.left, bottom - tier, shop.right + 0.01, bottom, 0), wall.storeys)
-    if shop.tiers:
-        stage.fill(stage.box((shop.left, roof - 0.25, -0.25), (shop.right, roof, 0), HORIZON), (186, 182, 174))
+            stage.cover(stage.side(end, bottom - tier, bottom, 0, GABLE), wall)
+        stage.cover(stage.front(shop.left, bottom - tier, shop.right + OVERLAP, bottom, 0), wall)
+    if shop.tiers and stage.frame.may_show(stage.front(shop.left, roof - COPING, shop.right, roof, 0)):
+        stage.fill(stage.box((shop.left, roof - COPING, -COPING), (shop.right, roof, 0), CONCRETE), CONCRETE)

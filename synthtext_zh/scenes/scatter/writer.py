@@ -13,6 +13,8 @@ from ...layout.typesetter import ANY_WEIGHT
 from ...randomness import weighted
 from ...text import Role
 from ..context import SceneContext
+from .fitting import MIN_CUT_CHARS
+from .heights import line_heights
 
 HEADING_ROLES: dict[Role, float] = {"title": 14, "tag": 2, "price": 1, "detail": 1}
 SMALL_PRINT_ROLES: dict[Role, float] = {"detail": 11, "title": 4, "price": 1, "tag": 1}
@@ -27,8 +29,7 @@ SAME_FACE = 0.4  # share of rows that are in the face of the row before, althoug
 
 MAX_LENGTH = 0.85  # of the picture's side
 USUAL_MAX_CHARS = (6, 24)  # of bundled text
-MIN_WORDING_CHARS = 3  # a line so high that fewer fit takes any text that is short enough
-LATIN_CHARS_AN_EM = 1.8
+CHARS_AN_EM = {False: 0.92, True: 1.3}  # in a Chinese line and in a Latin one, with the usual spacing
 SHORT_ROW_CHARS = 12  # a user's row that is no longer than this is never cut; it may shrink instead
 SHRINK = 0.85  # any row may shrink to this share of its height before it is cut
 HEADROOM = 1.08  # over the least legible height, which perspective may take away
@@ -79,11 +80,14 @@ class SignWriter:
             signs.append(Sign([row], Arrangement.sample(rng)))
         return signs
 
-    def specs(self, lines: int) -> list[LineSpec]:
-        """The highest first. Each line is sampled before any are grouped, so that the shares are of lines."""
+    def specs(self, closeness: float) -> list[LineSpec]:
+        """The lines of one picture, the highest first; see `line_heights`.
+
+        Each line is sampled before any are grouped, so that the shares are of lines.
+        """
         rng, layout, specs = self._rng, self._layout, []
-        for _ in range(lines):
-            height, direction = sampling.sample_height(rng, layout.height), sampling.sample_direction(rng, layout)
+        for height in line_heights(rng, layout, closeness):
+            direction = sampling.sample_direction(rng, layout)
             if watermark := rng.random() < layout.watermarks:
                 height = max(height, min(self._median, MIN_WATERMARK_HEIGHT * layout.min_height))
             latin = direction != "vertical" and self._context.wants_latin()
@@ -117,9 +121,11 @@ class SignWriter:
         """`max_length` is the pixels that there are for it, if fewer than the picture's side."""
         context, layout, height = self._context, self._layout, spec.height
         side = context.size[spec.direction == "vertical"]
-        text = wording.take(spec.latin) if side > MIN_WORDING_CHARS * height else ""
-        if not text or len(text) > layout.longest:
-            text = self._any_text(spec, max_length or MAX_LENGTH * side)
+        fitting = (max_length or MAX_LENGTH * side) / max(height, layout.min_height) * CHARS_AN_EM[spec.latin]
+        text = wording.take(spec.latin)
+        # Cutting it now is quicker than setting it twice.
+        text = context.mixer.shorten(text, min(max(int(fitting), MIN_CUT_CHARS), layout.longest))
+        text = text or self._any_text(spec, fitting)
         line = self._typeset(text, height, spec.direction, wording)
 
         least = HEADROOM * sampling.min_height(line, layout)
@@ -136,8 +142,8 @@ class SignWriter:
         max_rows = MAX_ROWS if heading.height < LARGE_HEADING * self._median else MAX_ROWS_UNDER_LARGE
         return len(group) < max_rows and spec.height < MAX_JOINING_HEIGHT * self._median
 
-    def _any_text(self, spec: LineSpec, max_length: float) -> str:
-        fitting = max_length / max(spec.height, self._layout.min_height) * (LATIN_CHARS_AN_EM if spec.latin else 1)
+    def _any_text(self, spec: LineSpec, fitting: float) -> str:
+        """Of about `fitting` characters at most."""
         if self._context.mixer.has_own_text:
             max_chars = max(fitting, SHORT_ROW_CHARS)
         else:

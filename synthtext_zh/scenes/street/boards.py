@@ -5,11 +5,12 @@ import math
 import cv2
 import numpy as np
 
-from ...backgrounds.built import Face, textures
+from ...backgrounds.built import Face, finishes, textures
 from ...backgrounds.built.canvas import toned
+from ...backgrounds.built.face import in_image
 from ...backgrounds.built.materials import METALS, POSTERS, near
+from ...backgrounds.built.stage import SIDE
 from ...colour import BLACK
-from ...geometry import SHIFT, fixed_point
 from .identity import INK, Colours
 from .kinds import Kind
 from .mounts import BRACKET_REACH, POST_HEIGHT, Space
@@ -19,10 +20,11 @@ BAR = 0.05  # metres: the width of a post or an arm
 ARMS = (0.12, 0.85)  # down a sign that juts out
 POST_COLOUR = (120, 122, 124)
 SIDE_LIGHT = 0.5
+LIT_BOARD = 0.3  # a board with lamps inside takes only this power of the light
 SHADOW_OPACITY = 0.35
 FRAMED_SHARE = 0.5
 FRAME_INSET = 0.35  # of the margin
-FINISH_FROM_PX = 5000  # a board of fewer pixels is too small to show any dirt
+FINISH_FROM_PX = 8000  # a board of fewer pixels is too small to show any dirt
 
 
 def silhouette(site: Site, board: Face, kind: Kind) -> np.ndarray | None:
@@ -31,28 +33,33 @@ def silhouette(site: Site, board: Face, kind: Kind) -> np.ndarray | None:
         return None
     if not kind.thickness:
         return board.corners()
-    back = site.stage.behind(board, kind.thickness)
-    return cv2.convexHull(np.concatenate([board.corners(), back.corners()]))[:, 0] if back.is_ahead() else None
+    if kind.mount == "bracket":  # it faces along the street
+        back = site.stage.moved(board, kind.thickness * (1 if board.across[2] < 0 else -1), 0, 0)
+    else:
+        back = site.stage.moved(board, 0, 0, kind.thickness)
+    return cv2.convexHull(in_image(board.vectors() + back.vectors()))[:, 0] if back.is_ahead() else None
 
 
 def paint_board(
     site: Site, board: Face, outline: np.ndarray, kind: Kind, space: Space, colours: Colours, margin: float
 ) -> None:
     stage, rng = site.stage, site.rng
+    colour, corners = site.light.colour_on(board, colours.board, LIT_BOARD if kind.lit else 1), board.corners()
     _paint_supports(site, board, kind, space)
     if kind.thickness and kind.mount in ("wall", "pier"):
         shadow = kind.thickness * space.metre * np.array([math.cos(site.plan.light_angle), 1], np.float32)
         stage.fill_outline(outline + shadow, BLACK, SHADOW_OPACITY)
     if kind.thickness:
-        stage.fill_outline(outline, toned(rng.choice((colours.board, near(rng, METALS))), SIDE_LIGHT))
+        stage.fill_outline(outline, toned(rng.choice((colour, near(rng, METALS))), SIDE_LIGHT))
     if board.width * board.height < FINISH_FROM_PX:
-        stage.fill_outline(board.corners(), colours.board)
+        stage.fill_outline(corners, colour)
     else:
-        stage.cover(board, textures.finish(rng.choice(textures.PLAIN_FINISHES))[1:], colours.board)
+        stage.paint(board, corners, finishes.finish(rng.choice(finishes.PLAIN)), colour)
+        stage.edge(corners, toned(colour, SIDE))
     if kind.thickness and rng.random() < FRAMED_SHARE:
         inset = FRAME_INSET * margin
         frame = board.part(inset, inset, board.width - inset, board.height - inset).corners()
-        cv2.polylines(stage.image, [fixed_point(frame)], True, colours.second, 1, cv2.LINE_AA, SHIFT)
+        stage.edge(frame, colours.second)
     if kind.lit:
         site.plan.lit.append(outline)
 

@@ -62,6 +62,7 @@ class Identity:
     """One shop. Its texts are used up as its signs are written. A user's own text takes the place of them all."""
 
     context: SceneContext
+    max_name_chars: int | None = None
 
     @cached_property
     def colours(self) -> Colours:
@@ -73,26 +74,28 @@ class Identity:
 
     @cached_property
     def name(self) -> Wording:
-        return Wording(self._fields("name"), self._latin, weights=self.name_weights)
+        return Wording(self._chinese, self._latin, weights=self.name_weights)
 
     @cached_property
     def details(self) -> Wording:
         """Its trade, its telephone number and so on, in one second face."""
-        return small_print(self.context.rng, self._fields("trade", "phone", "address", "hours"), self._latin)
+        return small_print(self.context.rng, self._chinese, self._latin)
 
     @cached_property
     def offers(self) -> Wording:
         offers = () if self.context.mixer.has_own_text else range(MAX_OFFERS)
         return Wording((self._shop.offer() for _ in offers), weights=self.name_weights)
 
-    @property
-    def whole(self) -> Wording:
-        """For a shop that has only one sign."""
-        return Wording(self._fields("name", "trade", "phone", "address"), self._latin, weights=self.name_weights)
-
     @cached_property
     def _shop(self) -> Shop:
-        return self.context.text.shop()
+        shop = self.context.text.shop()
+        if self.max_name_chars:  # before its pinyin is made
+            shop.name = self.context.mixer.shorten(shop.name, self.max_name_chars) or shop.name
+        return shop
+
+    @cached_property
+    def _chinese(self) -> Iterator[str]:
+        return self._fields("name", "trade", "phone", "address", "hours")
 
     @cached_property
     def _latin(self) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ..scatter.writer import Group, Wording
 from .identity import BLUE, BOLD, BRIGHT_RED, GREEN, INK, RED, WHITE, YELLOW, Colours, Identity, notice, sign_colours
 from .site import Site
 
-Mount = Literal["window", "lintel", "pier", "wall", "bracket", "post", "lens"]
+Mount = Literal["window", "lintel", "pier", "wall", "bracket", "post", "tower", "lens"]
 
 PAPERS = ((232, 230, 222), (232, 230, 222), (236, 214, 80), (228, 190, 190))
 
@@ -38,7 +38,7 @@ def _details(site: Site, identity: Identity, group: Group) -> Wording:
 
 def _other_shop(site: Site, identity: Identity, group: Group) -> Wording:
     """A business upstairs."""
-    return Identity(site.context).whole
+    return Identity(site.context).name
 
 
 def _notice(site: Site, identity: Identity, group: Group) -> Wording:
@@ -83,21 +83,22 @@ def _among(boards: tuple[Colour, ...], texts: tuple[Colour, ...]) -> Callable[[S
 _PAPER, _ENAMEL = _among(PAPERS, (INK, RED)), _among((BLUE, BLUE, GREEN), (WHITE,))
 _LAMPS, _CLOTH = _among(((16, 12, 12),), (BRIGHT_RED,)), _among(((190, 26, 28),), (YELLOW, WHITE))
 
-LED = Kind("lintel", 2.5, 0.24, (1, 1), (0.8, 0.2), 0.08, _dots, _LAMPS, printed=True, lit=True)
+LED = Kind("lintel", 2.5, 0.24, (1, 1), (0.4, 0.15), 0.08, _dots, _LAMPS, printed=True, lit=True)
 ROW_KINDS = (
-    Kind("window", 3, 0.16, (1, 4), (0.5, 0.45), 0, _offers, _any_colours, pictured=True),  # a poster
+    Kind("window", 3, 0.16, (1, 4), (0.4, 0.3), 0, _offers, _any_colours, pictured=True),  # a poster
     Kind("window", 4, 0.09, (2, 4), (0.6, 0.8), 0, _notice, _PAPER, printed=True),
     Kind("window", 1.5, 0.1, (1, 2), (0.6, 0.35), 0, _details, _of_the_shop, printed=True),  # a strip of film
-    Kind("lintel", 1.2, 0.2, (1, 1), (1.2, 0.25), 0, _slogan, _CLOTH, printed=True),  # a banner
+    Kind("lintel", 1.2, 0.2, (1, 1), (0.7, 0.2), 0, _slogan, _CLOTH, printed=True),  # a banner
     Kind("pier", 2, 0.1, (1, 2), (0.35, 0.3), 0.01, _door_plate, _ENAMEL, printed=True),
-    Kind("wall", 2.5, 0.45, (1, 4), (0.6, 0.35), 0.1, _other_shop, _any_colours),
+    Kind("wall", 2.5, 0.45, (1, 4), (0.4, 0.25), 0.1, _other_shop, _any_colours),
     Kind("bracket", 1.5, 0.22, (1, 3), (0.4, 0.5), 0.14, _offers, _of_the_shop, lit=True),  # a light box
     Kind("post", 0.8, 0.2, (1, 2), (0.8, 0.3), 0.03, _road_sign, _ENAMEL, printed=True),
 )
 COLUMN_KINDS = (
     Kind("bracket", 4, 0.38, (1, 2), (0.4, 0.3), 0.16, _other_shop, _any_colours, lit=True),
     Kind("pier", 3, 0.22, (1, 2), (0.5, 0.25), 0.03, _offers, _any_colours),
-    Kind("window", 1.5, 0.16, (1, 4), (0.5, 0.35), 0, _offers, _any_colours),
+    Kind("window", 1.5, 0.16, (1, 4), (0.3, 0.25), 0, _offers, _any_colours),
     Kind("wall", 1, 0.45, (1, 4), (0.5, 0.3), 0.1, _other_shop, _any_colours),
 )
+TOWER = Kind("tower", 1, 0.6, (1, 1), (0.25, 0.16), 0.08, _other_shop, _any_colours, lit=True)
 WATERMARK = Kind("lens", 1, 1, (1, 1), (0, 0), 0, lambda *_: Wording(), _of_the_shop)

@@ -5,14 +5,16 @@ from random import Random
 import cv2
 import numpy as np
 
-from ...backgrounds.built import Stage
-from ...layout import Plan
+from ...backgrounds.built import Face, Stage
+from ...colour import Colour
+from ...geometry import Size
 
 GRID = (40, 30)  # the light is worked out on so many cells
 PATCHES = (4, 3)
 UNEVENNESS = (0.05, 0.2)
-EXPOSURE = (0.85, 1.15)
-WARMTH = 0.05  # the spread of the colour cast
+EXPOSURE = (0.95, 1.35)
+WARMTH, INDOOR_WARMTH = (0, 0.04), (0.06, 0.06)  # the mean and the spread of the colour cast
+UNIT_GAIN = 128  # in uint8, which leaves space for gains up to 2
 VIGNETTE = (0.0, 0.3)
 SUNNY_SHARE = 0.4  # of streets with no sky in view: the houses opposite cast a shadow with a clear edge
 SHADE, SUN = (0.68, 0.72, 0.8), (1.22, 1.17, 1.06)
@@ -20,32 +22,36 @@ EDGE_SHARPNESS = 14
 ON_TEXT = 0.5  # letters are glossy or lit, so they take only this power of the light
 
 _X, _Y = np.meshgrid(*(np.linspace(-1, 1, cells, dtype=np.float32) for cells in GRID))
+_FROM_MIDDLE = (_X**2 + _Y**2) / 2
 
 
-def light_up(rng: Random, plan: Plan, may_be_sunny: bool) -> None:
-    unevenness, warmth = rng.uniform(*UNEVENNESS), rng.gauss(0, WARMTH)
-    patches = np.array([rng.gauss(1, unevenness) for _ in range(PATCHES[0] * PATCHES[1])], np.float32)
-    light = cv2.resize(patches.reshape(PATCHES[::-1]), GRID, interpolation=cv2.INTER_CUBIC)
-    light *= rng.uniform(*EXPOSURE) * (1 - rng.uniform(*VIGNETTE) * (_X**2 + _Y**2) / 2)
-    gains = light[..., None] * np.array([1 + warmth, 1, 1 - warmth], np.float32)
-    if may_be_sunny and rng.random() < SUNNY_SHARE:
-        shaded = (EDGE_SHARPNESS * (_Y + rng.uniform(-1, 1) * _X + rng.uniform(-0.3, 0.8))).clip(0, 1)
-        gains *= np.add(SUN, shaded[..., None] * np.subtract(SHADE, SUN))
-    gains = gains.clip(0.3, 1.6)
-    cv2.multiply(plan.image, cv2.resize((128 * gains).astype(np.uint8), plan.size), plan.image, 1 / 128)
+class Light:
+    def __init__(self, rng: Random, size: Size, indoors: bool, may_be_sunny: bool) -> None:
+        unevenness, warmth = rng.uniform(*UNEVENNESS), rng.gauss(*(INDOOR_WARMTH if indoors else WARMTH))
+        patches = np.array([rng.gauss(1, unevenness) for _ in range(PATCHES[0] * PATCHES[1])], np.float32)
+        light = cv2.resize(patches.reshape(PATCHES[::-1]), GRID, interpolation=cv2.INTER_CUBIC)
+        light *= UNIT_GAIN * rng.uniform(*EXPOSURE) * (1 - rng.uniform(*VIGNETTE) * _FROM_MIDDLE)
+        channels = [light * (1 + warmth), light, light * (1 - warmth)]
+        if may_be_sunny and rng.random() < SUNNY_SHARE:
+            shaded = (EDGE_SHARPNESS * (_Y + rng.uniform(-1, 1) * _X + rng.uniform(-0.3, 0.8))).clip(0, 1)
+            channels = [
+                each * (sun + shaded * (shade - sun)) for each, sun, shade in zip(channels, SUN, SHADE, strict=True)
+            ]
+        self._gains, self._size = cv2.convertScaleAbs(cv2.merge(channels)), size
 
-    for index, placed in enumerate(plan.lines):
-        if placed.colour:
-            x, y = placed.polygon[0].tolist()
-            column, row = (
-                min(max(int(at / side * cells), 0), cells - 1)
-                for at, side, cells in zip((x, y), plan.size, GRID, strict=True)
-            )
-            red, green, blue = (
-                min(255, value * gain**ON_TEXT)
-                for value, gain in zip(placed.colour, gains[row, column].tolist(), strict=True)
-            )
-            plan.lines[index] = placed._replace(colour=(red, green, blue))
+    def fall_on(self, image: np.ndarray) -> None:
+        cv2.multiply(image, cv2.resize(self._gains, image.shape[1::-1]), image, 1 / UNIT_GAIN)
+
+    def colour_on(self, face: Face, colour: Colour, power: float = 1.0) -> Colour:
+        """As it looks in the light at the middle of a face."""
+        x, y, z = face.at(face.width / 2, face.height / 2)
+        column = min(max(int(x / z / self._size[0] * GRID[0]), 0), GRID[0] - 1)
+        row = min(max(int(y / z / self._size[1] * GRID[1]), 0), GRID[1] - 1)
+        gains = self._gains[row, column].tolist()
+        red, green, blue = (
+            min(255, value * (gain / UNIT_GAIN) ** power) for value, gain in zip(colour, gains, strict=True)
+        )
+        return red, green, blue
 
 
 def nearness(stage: Stage) -> np.ndarray:

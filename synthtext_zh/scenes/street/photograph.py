@@ -31,7 +31,8 @@ ORNAMENT_TRIES = 2
 def plan_photograph(context: SceneContext, settings: StreetSettings) -> Plan | None:
     """With the required lines and as many of `layout.lines` as there is space for; None if that is none."""
     rng, writer, view = context.rng, SignWriter(context), context.view()
-    close_up = rng.random() < settings.close_ups and context.vary
+    closeness = rng.random()
+    close_up = 1 - closeness <= settings.close_ups and context.vary
     if close_up:
         view = _tilted(view, either_way(rng) * rng.uniform(*CLOSE_UP_ROLL))
     plan, free_space = context.plan_on(view), FreeSpace(view)
@@ -39,7 +40,7 @@ def plan_photograph(context: SceneContext, settings: StreetSettings) -> Plan | N
     if not all(placer.place_required(sign) for sign in writer.required_signs()):
         return None
 
-    groups = writer.groups(writer.specs(rng.randint(*context.layout.lines)))
+    groups = writer.groups(writer.specs(closeness))
     signs = [writer.sign(group, _wording(context, group)) for group in groups]
     if close_up and signs and not signs[0].vertical:
         signs[0] = signs[0]._replace(rows=[enlarged(context, signs[0].rows[0]), *signs[0].rows[1:]])
@@ -56,7 +57,7 @@ def _wording(context: SceneContext, group: Group) -> Wording:
     if heading.watermark:
         return Wording()
     if heading.height > sampling.median_height(context.layout.height):
-        return Identity(context).whole
+        return Identity(context).name
     return notice(context, len(group)) if len(group) > 1 and context.rng.random() < NOTICE_SHARE else Wording()
 
 

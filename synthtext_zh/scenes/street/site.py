@@ -13,6 +13,7 @@ from ..context import SceneContext
 from ..ornaments import paint_ornament
 from ..scatter import SignWriter
 from ..scatter.placer import BOARD_CONTRAST
+from .light import ON_TEXT, Light
 
 CLEARANCE = 0.15  # em around a line that nothing may enter: its outline and its sides need them
 
@@ -39,10 +40,14 @@ class Outlines:
 
 
 class Site:
-    def __init__(self, context: SceneContext, writer: SignWriter, row: Row, plan: Plan) -> None:
+    def __init__(self, context: SceneContext, writer: SignWriter, row: Row, plan: Plan, light: Light) -> None:
         self.context, self.writer, self.row, self.plan = context, writer, row, plan
-        self.stage, self.rng = row.stage, context.rng
+        self.stage, self.rng, self.light = row.stage, context.rng, light
         self.text, self.signs, self.fascias = Outlines(), Outlines(), Outlines()
+
+    def is_clear(self, outline: np.ndarray) -> bool:
+        """Of other signs, and of text."""
+        return self.signs.is_clear(outline) and self.text.is_clear(outline)
 
     def is_legible(self, block: Block, face: Face) -> bool:
         """Whether perspective leaves every row of a block its least height, where the block fills this face."""
@@ -64,17 +69,19 @@ class Site:
         `colours` are those of its highest row and of the others; a watermark has none. `number` is the plan's block.
         """
         number = self.plan.new_block() if number is None else number
+        clearance, to_image = CLEARANCE * block.text_height, face.to_image
+        space = face.part(-clearance, -clearance, block.width + clearance, block.height + clearance)
+        if not space.is_ahead() or not self.stage.frame.may_show(space):
+            return
+        self.text.add(space.corners())
         for row, from_line in block.rows:
-            to_image, (width, height) = face.to_image.dot(from_line), row.line.extent
-            space = Face(to_image, width, height).part(-CLEARANCE, -CLEARANCE, width + CLEARANCE, height + CLEARANCE)
-            if not space.is_ahead() or (outline := self.stage.outline(space)) is None:
-                continue
-            self.text.add(outline)
             self.plan.add(
                 row.line,
-                to_image,
+                to_image.dot(from_line),
                 block=number,
-                colour=colours[row.height < block.text_height] if colours else None,
+                colour=self.light.colour_on(face, colours[row.height < block.text_height], ON_TEXT)
+                if colours
+                else None,
                 contrast=BOARD_CONTRAST if colours else WATERMARK_CONTRAST,
                 faint=not colours,
                 plain=plain,
@@ -83,5 +90,13 @@ class Site:
             )
 
     def ornament(self, face: Face, kind: str, colour: Colour, background: Colour | None = None) -> None:
-        if face.is_ahead() and self.stage.outline(face) is not None:
-            paint_ornament(self.stage.image, face.corners(), kind, self.rng, colour, background)
+        if face.is_ahead() and self.stage.frame.may_show(face):
+            background = background and self.light.colour_on(face, background)
+            paint_ornament(
+                self.stage.image,
+                face.corners(),
+                kind,
+                self.rng,
+                self.light.colour_on(face, colour, ON_TEXT),
+                background,
+            )
