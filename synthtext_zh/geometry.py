@@ -18,17 +18,20 @@ SHIFT = 4  # bits after the point, in the coordinates that OpenCV draws with
 SUBPIXELS = 2**SHIFT
 
 _VERTICAL_FROM = 1.4  # times as high as wide
+_IDENTITY = np.eye(3)
 _CENTRE_TO_CORNER = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 _CORNER_TO_CENTRE = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> np.ndarray:
-    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+    return np.array((left, top, right, top, right, bottom, left, bottom), np.float32).reshape(4, 2)
 
 
 def scale_shift(sx: float, sy: float, dx: float = 0, dy: float = 0) -> np.ndarray:
     """The 3x3 matrix of (x, y) -> (sx * x + dx, sy * y + dy)."""
-    return np.array((sx, 0.0, dx, 0.0, sy, dy, 0.0, 0.0, 1.0), np.float64).reshape(3, 3)
+    matrix = _IDENTITY.copy()  # twice as quick as a new array
+    matrix[0, 0], matrix[1, 1], matrix[0, 2], matrix[1, 2] = sx, sy, dx, dy
+    return matrix
 
 
 def project(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -43,13 +46,14 @@ def warp(
 
     Beyond the source lies zero, or with `extend` its nearest pixel.
     """
-    return cv2.warpPerspective(
-        source,
-        _CORNER_TO_CENTRE.dot(to_source).dot(_CENTRE_TO_CORNER),  # OpenCV counts from the middle of a pixel
-        size,
-        flags=cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST),
-        borderMode=cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT,
-    )
+    matrix = _CORNER_TO_CENTRE.dot(to_source).dot(_CENTRE_TO_CORNER)  # OpenCV counts from the middle of a pixel
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_LINEAR if smooth else cv2.INTER_NEAREST)
+    border = cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT
+    tilt_x, tilt_y, divisor = matrix[2].tolist()
+    if tilt_x or tilt_y or not divisor:
+        return cv2.warpPerspective(source, matrix, size, None, flags, border)
+    # Up to three times as quick, where it only scales and shifts.
+    return cv2.warpAffine(source, matrix[:2] / divisor, size, None, flags, border)
 
 
 def local_scale(matrix: list[list[float]], x: float, y: float) -> tuple[float, float, float]:
@@ -66,16 +70,22 @@ def local_scale(matrix: list[list[float]], x: float, y: float) -> tuple[float, f
 
 def is_inside(polygon: np.ndarray, size: Size) -> bool:
     width, height = size
-    return all(0 <= x <= width and 0 <= y <= height for x, y in polygon.tolist())
+    for x, y in polygon.tolist():  # noqa: SIM110 (twice as quick as `all`)
+        if not (0 <= x <= width and 0 <= y <= height):
+            return False
+    return True
 
 
 def clipped(polygon: np.ndarray, size: Size) -> list[np.ndarray]:
     """The pieces of a polygon that lie inside an image and cover a pixel or more, each clockwise."""
     if is_inside(polygon, size):
         return [polygon]
+    left, top, width, height = cv2.boundingRect(polygon)
+    if left >= size[0] or top >= size[1] or left + width <= 0 or top + height <= 0:
+        return []
     import shapely  # slow to import, and seldom needed
 
-    inside = shapely.make_valid(shapely.Polygon(polygon)).intersection(shapely.box(0, 0, *size))
+    inside = shapely.make_valid(shapely.polygons(polygon)).intersection(shapely.box(0, 0, *size))
     pieces = [np.array(part.exterior.coords[:-1], np.float32) for part in shapely.get_parts(inside) if part.area >= 1]
     return [piece if signed_area(piece) > 0 else piece[::-1].copy() for piece in pieces]
 

@@ -1,7 +1,9 @@
 """What lies under a line, and how well a colour stands out from it."""
 
 import math
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -19,42 +21,44 @@ BLUE_ACUITY = 0.6  # fine detail is harder to see in blue against yellow than in
 Range = tuple[float, float]
 
 
-class Backdrop(NamedTuple):
+@dataclass(eq=False)
+class Backdrop:
     """The ranges are those of spots a quarter of a character wide, so that no part of any character is lost."""
 
     colour: Colour  # the mean
     grey: Range
-    cr: Range
-    cb: Range
     clutter: float  # grey levels between places a stroke or so apart
+    samples: np.ndarray | None = None  # uint8 RGB; None if all have the one colour
 
     @classmethod
     def plain(cls, colour: Colour) -> Self:
-        grey, (cr, cb) = luminance(colour), chroma(colour)
-        return cls(colour, (grey, grey), (cr, cr), (cb, cb), 0.0)
+        grey = luminance(colour)
+        return cls(colour, (grey, grey), 0.0)
 
     @classmethod
     def under(cls, placed: Placed, image: np.ndarray) -> Self:
         if placed.line.arc:  # what the arc encloses is not under it
             size = (SAMPLES * min(MAX_CHARS, len(placed.line.text)), SAMPLES)
             return cls.sampled(cv2.resize(rectify(image, placed.polygon), size, interpolation=cv2.INTER_NEAREST))
-        width, height = placed.line.extent
-        columns, rows = (min(MAX_CHARS, max(1, round(side / placed.line.thickness))) for side in (width, height))
-        to_line = scale_shift(width / (SAMPLES * columns), height / (SAMPLES * rows))
-        size = (SAMPLES * columns, SAMPLES * rows)
+        line = placed.line
+        size = SAMPLES * min(MAX_CHARS, max(1, round(line.length / line.thickness))), SAMPLES
+        size = size[::-1] if line.vertical else size
+        width, height = line.extent
+        to_line = scale_shift(width / size[0], height / size[1])
         return cls.sampled(warp(image, placed.to_image.dot(to_line), size, smooth=False, extend=True))
 
     @classmethod
     def sampled(cls, samples: np.ndarray) -> Self:
         """From uint8 RGB samples, SAMPLES by SAMPLES for each character."""
         rows, columns = samples.shape[:2]
-        cells = cv2.blur(samples, (2, 2))
-        grey, cr, cb = (cv2.minMaxLoc(channel)[:2] for channel in cv2.split(cv2.cvtColor(cells, cv2.COLOR_RGB2YCrCb)))
+        pixels = samples.tobytes()
+        if pixels[3:] == pixels[:-3]:
+            return cls.plain((pixels[0], pixels[1], pixels[2]))
         greys = cv2.cvtColor(samples, cv2.COLOR_RGB2GRAY)
         steps = cv2.absdiff(greys[1:, 1:], greys[:-1, :-1])
-        by_character = cv2.resize(steps, (columns // SAMPLES, rows // SAMPLES), interpolation=cv2.INTER_AREA)
-        clutter = max(cv2.mean(steps)[0], WORST_CLUTTER * cv2.minMaxLoc(by_character)[1])
-        return cls(cv2.mean(cells)[:3], grey, cr, cb, clutter)
+        by_character = cv2.resize(steps, (columns // SAMPLES, rows // SAMPLES), interpolation=cv2.INTER_AREA).tobytes()
+        clutter = max(cv2.mean(steps)[0], WORST_CLUTTER * max(by_character))
+        return cls(cv2.mean(samples)[:3], _range(greys), clutter, samples)
 
     def contrast(self, colour: Colour, hue_weight: float = 0.0) -> float:
         """Grey levels between `colour` and the nearest part of the backdrop.
@@ -64,8 +68,15 @@ class Backdrop(NamedTuple):
         grey = _distance(luminance(colour), self.grey)
         if not hue_weight:
             return grey
-        cr, cb = chroma(colour)
-        return math.hypot(grey, hue_weight * _distance(cr, self.cr), BLUE_ACUITY * hue_weight * _distance(cb, self.cb))
+        cr, cb = map(_distance, chroma(colour), self._chroma_ranges)
+        return math.hypot(grey, hue_weight * cr, BLUE_ACUITY * hue_weight * cb)
+
+    @cached_property
+    def _chroma_ranges(self) -> list[Range]:
+        """Of Cr and Cb, which few lines need."""
+        if self.samples is None:
+            return [(value, value) for value in chroma(self.colour)]
+        return [_range(channel) for channel in cv2.split(cv2.cvtColor(self.samples, cv2.COLOR_RGB2YCrCb))[1:]]
 
     def max_contrast(self, lighter: bool) -> float:
         """That of white, or of black."""
@@ -84,6 +95,11 @@ class Backdrop(NamedTuple):
         if lighter:
             return with_luminance(colour, min(255.0, max(luminance(colour), self.grey[1] + contrast)))
         return with_luminance(colour, max(0.0, min(luminance(colour), self.grey[0] - contrast)))
+
+
+def _range(samples: np.ndarray) -> Range:
+    """Of the spots in one channel."""
+    return cv2.minMaxLoc(cv2.blur(samples, (2, 2)))[:2]
 
 
 def _distance(value: float, span: Range) -> float:

@@ -91,7 +91,8 @@ class Style:
     @property
     def blur_by_size(self) -> float:
         """The sigma of the strongest blur that text of this size bears on this backdrop."""
-        on_calm = legibility.max_blur(self.placed.line.text, self.height)
+        line = self.placed.line
+        on_calm = legibility.max_blur(line.text, self.height, line.lettering.face)
         return on_calm / math.hypot(1, self.backdrop.clutter / BLURRED_CLUTTER)
 
     def needed_contrast(self, stroke_px: float | None = None) -> float:

@@ -6,8 +6,8 @@ from collections import OrderedDict, deque
 
 from .raster import Glyph, Hinting, Outlines, Rasteriser
 
-GlyphKey = tuple[str | int, int, Hinting]  # character or glyph number, pixels per em, hinting
-FaceGlyphs = dict[GlyphKey, Glyph]
+GlyphKey = str | int  # a character, or a glyph's number
+FaceGlyphs = dict[GlyphKey, Glyph]  # of one face at one size
 
 _GLYPH_OVERHEAD_BYTES = 450  # the Python objects around one glyph's pixels
 _OPEN_FONT_BYTES = 64 << 10  # FreeType's own tables

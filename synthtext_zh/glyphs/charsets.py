@@ -29,6 +29,10 @@ def is_hanzi(char: str) -> bool:
     )
 
 
+def has_hanzi(text: str) -> bool:
+    return _HANZI_RUN.search(text) is not None
+
+
 def without_hanzi(text: str) -> str:
     return _HANZI_RUN.sub("", text)
 

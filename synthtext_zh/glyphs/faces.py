@@ -1,5 +1,6 @@
 """One typeface in one weight: what it can draw, and its glyphs."""
 
+from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
 
@@ -28,7 +29,7 @@ class Face:
         self.weight = weight  # how often it is picked; at 0, only for text that no other face draws
         self._outlines = outlines
         self._vertical = findings.vertical
-        self._glyphs: FaceGlyphs = {}
+        self._glyphs: dict[tuple[int, Hinting], FaceGlyphs] = defaultdict(dict)  # by pixels per em, and hinting
         codes = code_points(SPACES + findings.sound)
         mask = np.zeros(codes.max() + 1, bool)
         mask[codes] = True
@@ -56,15 +57,19 @@ class Face:
 
     def glyph(self, char: str, size: int, hinting: Hinting = "none") -> Glyph:
         """`char` at `size` pixels per em. A character that it does not cover is a KeyError, never a box."""
-        key = char, size, hinting
-        return self._glyphs.get(key) or CACHE.keep(self._glyphs, key, self._rasterised(*key))
+        return self._glyphs[size, hinting].get(char) or self.glyphs(char, size, hinting)[0]
+
+    def glyphs(self, text: str, size: int, hinting: Hinting = "none") -> list[Glyph]:
+        """The `glyph` of each character."""
+        kept = self._glyphs[size, hinting]
+        return [kept.get(char) or CACHE.keep(kept, char, self._rasterised(char, size, hinting)) for char in text]
 
     def vertical_glyph(self, char: str, size: int, hinting: Hinting = "none") -> Glyph | None:
         """The font's own form of `char` for vertical lines, from the same pen position; None if it has none."""
         if (number := self._vertical.get(char)) is None:
             return None
-        key = number, size, hinting
-        return self._glyphs.get(key) or CACHE.keep(self._glyphs, key, CACHE.draw(self._outlines, *key))
+        kept = self._glyphs[size, hinting]
+        return kept.get(number) or CACHE.keep(kept, number, CACHE.draw(self._outlines, number, size, hinting))
 
     def _rasterised(self, char: str, size: int, hinting: Hinting) -> Glyph:
         if not self.covers(char):

@@ -33,7 +33,10 @@ def row_glyphs(
     text: str, faces: Sequence[Face], size: int, *, centred: bool = False, hinting: Hinting = "none"
 ) -> list[Glyph]:
     """The glyphs of a horizontal line. `faces` has one for each character; `centred` is for traditional text."""
-    glyphs = [face.glyph(char, size, hinting) for char, face in zip(text, faces, strict=True)]
+    if faces and faces.count(faces[0]) == len(text):
+        glyphs = faces[0].glyphs(text, size, hinting)
+    else:
+        glyphs = [face.glyph(char, size, hinting) for char, face in zip(text, faces, strict=True)]
     if centred:
         for place, char in enumerate(text):
             if char in _CENTRED:

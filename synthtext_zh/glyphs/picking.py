@@ -4,8 +4,9 @@ from array import array
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from itertools import accumulate
+from operator import and_
 from random import Random
 
 from .faces import Face
@@ -21,6 +22,7 @@ class FacePicker:
     def __init__(self, faces: Sequence[Face]) -> None:
         self.faces = tuple(faces)  # in an order that depends on the fonts' content, not on their paths
         self._everyone = self._group(lambda face: True)
+        self._bits = {face: 1 << number for number, face in enumerate(faces)}
         # Caches of this object, which go when it goes.
         self._drawing = cache(self._group_drawing)
         self._wishes = cache(self._wished_groups)
@@ -42,10 +44,7 @@ class FacePicker:
         The other arguments are wishes, which narrow the choice in this order: with hanzi or without, one of `styles`,
         not italic, a weight class within `weights`. A wish that would leave no face is passed over.
         """
-        able = self._everyone
-        for char in text:
-            able &= self._drawing(char)
-        able = able or self._drawing_most(text)
+        able = self._drawing_all(text) or self._drawing_most(text)
         for wished in self._wishes(tuple(styles), tuple(weights), upright, chinese):
             able = able & wished or able
         faces, cumulative = self._choices(able)
@@ -53,7 +52,7 @@ class FacePicker:
 
     def faces_for(self, text: str, face: Face, latin: Face | None = None) -> list[Face]:
         """The face that draws each character: `latin` for ASCII, `face`, or the face most like it that can."""
-        if latin in (None, face) and face.covers(text):
+        if (latin is None or latin is face) and self._drawing_all(text) & self._bits.get(face, 0):
             return [face] * len(text)
         return [latin if latin and char.isascii() and latin.covers(char) else self._for(char, face) for char in text]
 
@@ -76,6 +75,9 @@ class FacePicker:
         byte, bit = divmod(ord(char), 8)
         tables = enumerate(face.char_bits for face in self.faces)
         return sum(1 << number for number, bits in tables if byte < len(bits) and bits[byte] >> bit & 1)
+
+    def _drawing_all(self, text: str) -> Group:
+        return reduce(and_, map(self._drawing, text), self._everyone)
 
     def _drawing_most(self, text: str) -> Group:
         groups = Counter(map(self._drawing, text))

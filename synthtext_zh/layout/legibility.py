@@ -3,19 +3,19 @@
 import math
 
 from ..glyphs import Face
-from ..glyphs.charsets import is_hanzi
+from ..glyphs.charsets import has_hanzi
 
 MIN_EM_HANZI = 9.0  # px per em, in a sharp picture
 MIN_EM_OTHERS = 7.5  # capitals are then between 5 and 6 px high
 SCRIPT_FACTOR = 1.5  # the strokes of a brush or a pen run together sooner than printed ones
-EM_PER_BLUR = {MIN_EM_HANZI: 20.0, MIN_EM_OTHERS: 13.0}  # px per em that each pixel of blur (sigma) calls for
+EM_PER_BLUR_HANZI, EM_PER_BLUR_OTHERS = 20.0, 13.0  # px per em that each pixel of blur (sigma) calls for
 MAX_SQUEEZE = 1.25  # text that is narrower than it is high by more than this counts as smaller
 WATERMARK_CONTRAST = 0.6  # of `paint.contrast`
 
 
 def min_em(text: str, face: Face | None = None) -> float:
     """The fewest pixels per em at which `text` is legible."""
-    least = MIN_EM_OTHERS if text.isascii() or not any(map(is_hanzi, text)) else MIN_EM_HANZI
+    least = MIN_EM_HANZI if has_hanzi(text) else MIN_EM_OTHERS
     return least * SCRIPT_FACTOR if face and face.style == "script" else least
 
 
@@ -24,7 +24,7 @@ def effective_em(across: float, down: float) -> float:
     return min(down, MAX_SQUEEZE * across)
 
 
-def max_blur(text: str, em: float) -> float:
+def max_blur(text: str, em: float, face: Face | None = None) -> float:
     """The sigma, in pixels, of the strongest blur that leaves `text` legible at `em` pixels per em."""
-    least = min_em(text)
-    return math.sqrt(max(0.0, em**2 - least**2)) / EM_PER_BLUR[least]
+    em_per_blur = EM_PER_BLUR_HANZI if has_hanzi(text) else EM_PER_BLUR_OTHERS
+    return math.sqrt(max(0.0, em**2 - min_em(text, face) ** 2)) / em_per_blur

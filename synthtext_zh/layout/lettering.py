@@ -64,9 +64,9 @@ class Lettering(NamedTuple):
     centred: bool = False  # punctuation stands in the middle of its square, as in Taiwan and Hong Kong
 
 
-def plain_lettering(face: Face, latin: Face, used: set[Face]) -> Lettering:
+def plain_lettering(face: Face, latin: Face, used: set[Face], centred: bool = False) -> Lettering:
     """The faces as they were designed. `used` are those that draw the line."""
-    return Lettering(face, latin, _stroke_em(_lightest(frozenset(used)), (0, 0)))
+    return Lettering(face, latin, _stroke_em(_lightest(frozenset(used)), (0, 0)), centred=centred)
 
 
 def varied_lettering(
@@ -88,8 +88,11 @@ def varied_lettering(
         spacing = _touching(base.latin, text, tightness) + gained
     else:
         spacing += (1 if heavy else SPACING_PER_WEIGHT) * gained
-    finest = min(strokes.stem, strokes.horizontal, strokes.gap + 0.5) - max(map(abs, weight))
-    return base._replace(
+    finest = min(strokes.stem, strokes.horizontal, strokes.gap + 0.5) - max(abs(weight[0]), abs(weight[1]))
+    return Lettering(
+        base.face,
+        base.latin,
+        centred=base.centred,
         stroke=_stroke_em(strokes, weight),
         weight=weight,
         width=_width(rng, settings, base.face, text, script, height),
@@ -128,7 +131,7 @@ def _touching(latin: Face, text: str, tightness: float) -> float:
 def _width(rng: Random, settings: LetteringSettings, face: Face, text: str, script: str, height: float) -> float:
     narrowest, widest = settings.width_range
     usual = rng.triangular(narrowest, widest, min(max(1.0, narrowest), widest))
-    extreme = rng.uniform(*rng.choice((VERY_NARROW, VERY_WIDE))[script])
+    extreme = rng.uniform(*_either(rng, 0.5, VERY_NARROW, VERY_WIDE)[script])
     can_bear = len(text) > 1 and height >= MIN_EXTREME_PX[script]  # alone, a wide 日 is 曰
     if rng.random() >= settings.extreme_width or not can_bear:
         return _either(rng, settings.width, usual, 1.0)

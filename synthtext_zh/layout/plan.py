@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..colour import Colour
-from ..geometry import Size, is_inside, local_scale, project, scale_shift
+from ..geometry import Size, is_inside, local_scale, project, rectangle, scale_shift
 from ..labels import Cell
 from ..reading_order import reading_order
 from .box import Box
@@ -28,6 +28,7 @@ class Placed(NamedTuple):
     to_image: np.ndarray
     polygon: np.ndarray  # float32 (n, 2), in the image
     em: tuple[float, float]  # pixels, across and down
+    size_px: float  # pixels per em, as far as legibility goes
     block: int
     cell: Cell | None
     labelled: bool  # if not, it is painted all the same, and becomes an ignore region
@@ -37,11 +38,6 @@ class Placed(NamedTuple):
     plain: bool = False
     margin: float = DEFAULT_MARGIN
     pasted: bool = False  # see `Plan.paste`
-
-    @property
-    def size_px(self) -> float:
-        """Pixels per em, as far as legibility goes."""
-        return effective_em(self.em[0] * self.line.lettering.width, self.em[1])
 
 
 @dataclass(eq=False)
@@ -102,18 +98,32 @@ class Plan:
         legible = size_px >= _ROUNDING * min_em(line.text, line.lettering.face)
         labelled = labelled and legible and is_inside(polygon, self.size)
         block = self.new_block() if block is None else block
-        em = across, down
-        placed = Placed(line, to_image, polygon, em, block, cell, labelled, colour, contrast, faint, plain, margin)
+        placed = Placed(
+            line,
+            to_image,
+            polygon,
+            (across, down),
+            size_px,
+            block,
+            cell,
+            labelled,
+            colour,
+            contrast,
+            faint,
+            plain,
+            margin,
+        )
         self.lines.append(placed)
         return placed
 
     def paste(self, line: TypesetLine, box: Box, colour: Colour, block: int, cell: Cell | None) -> None:
         """Add a line whose glyphs are copied pixel for pixel, with no effects. `box` is its own, inside the picture."""
-        size, (left, top, right, bottom) = line.raster_px, box
-        polygon = np.array((left, top, right, top, right, bottom, left, bottom), np.float32).reshape(4, 2)
+        size, polygon = line.raster_px, rectangle(*box)
         legible = size >= min_em(line.text, line.lettering.face)
-        to_image = scale_shift(size, size, left, top)
-        self.lines.append(Placed(line, to_image, polygon, (size, size), block, cell, legible, colour, pasted=True))
+        to_image = scale_shift(size, size, box.left, box.top)
+        self.lines.append(
+            Placed(line, to_image, polygon, (size, size), size, block, cell, legible, colour, pasted=True)
+        )
 
     def sort_blocks(self) -> None:
         """Put the blocks in reading order by their places. The lines of each block keep their order."""

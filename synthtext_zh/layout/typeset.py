@@ -1,6 +1,8 @@
 """Typesetting one line: where each glyph goes, and the boxes that become its labels."""
 
+import math
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ PADDING = 0.012  # em, for the soft edge of the ink
 # A page has a thousand of them, and a bare tuple is the quickest to make.
 Stamp = tuple[np.ndarray, int, int]
 
+_END = itemgetter(1)  # of a cell
 # Which of a quad's eight numbers are a cell's start, and which its end: in a row, and in a column.
 _ENDS = (
     np.array([[1, 0, 0, 0, 0, 0, 1, 0], [0, 0, 1, 0, 1, 0, 0, 0]], np.float32),
@@ -75,8 +78,8 @@ class TypesetLine(NamedTuple):
 
     def polygon(self, start: int = 0, stop: int | None = None, margin: float = 0.0) -> np.ndarray:
         """The polygon of text[start:stop], with `margin` em added all round."""
-        starts, ends = zip(*self.cells[start:stop], strict=True)
-        first, last = min(starts) - margin, max(ends) + margin
+        cells = self.cells[start:stop]
+        first, last = min(cells)[0] - margin, max(map(_END, cells)) + margin
         if self.arc:
             return self.arc.polygon(first, last, margin)
         return np.array(self._corners(first, last, margin), np.float32).reshape(4, 2)
@@ -85,8 +88,8 @@ class TypesetLine(NamedTuple):
         """float32 (len(text), 4, 2), with `margin` em added all round each."""
         if self.arc:
             return self.arc.quads(np.add(self.cells, (-margin, margin)), margin)
-        quads = np.array([*chain.from_iterable(self.cells)], np.float32).reshape(-1, 2).dot(_ENDS[self.vertical])
-        quads += self._corners(-margin, margin, margin)
+        quads = np.fromiter(chain.from_iterable(self.cells), np.float32).reshape(-1, 2).dot(_ENDS[self.vertical])
+        quads += np.array(self._corners(-margin, margin, margin), np.float32)
         return quads.reshape(-1, 4, 2)
 
     def _corners(self, start: float, end: float, margin: float) -> tuple[float, ...]:
@@ -120,24 +123,32 @@ def lined_up(
 ) -> TypesetLine:
     """Like `typeset`, from glyphs that are at hand."""
     band = COLUMN_BAND if vertical else LATIN_BAND if text.isascii() else HANZI_BAND
-    stamps, spans, (low, high) = _line_up(glyphs, lettering, vertical, raster_px, band)
-
     padding = raster_px * (PADDING + max(*lettering.weight, 0) / EM / 2)
+    stamps, spans, ink_low, ink_high = _line_up(glyphs, lettering, vertical, raster_px)
+    low, high = min(ink_low, band[0] * raster_px) - padding, max(ink_high, band[1] * raster_px) + padding
+
     origin = min(spans)[0] - padding
     em_x, em_y = lettering.width / raster_px, 1 / raster_px  # of one pixel of the stamps
     along, across = (em_y, em_x) if vertical else (em_x, em_y)
-    cells = [((start - padding - origin) * along, (end + padding - origin) * along) for start, end in spans]
+    before, after = padding + origin, padding - origin
+    cells = [((start - before) * along, (end + after) * along) for start, end in spans]
     if vertical:
-        from_stamps = scale_shift(em_x, em_y, (padding - low) * em_x, -origin * em_y)
+        from_stamps = scale_shift(em_x, em_y, -low * em_x, -origin * em_y)
     else:
-        from_stamps = scale_shift(em_x, em_y, -origin * em_x, (padding - low) * em_y)
+        from_stamps = scale_shift(em_x, em_y, -origin * em_x, -low * em_y)
         from_stamps[0, 1] = -lettering.slant * em_x
-    length, thickness = max(end for _, end in cells), (high - low + 2 * padding) * across
-    font = next((face for face, char in zip(faces, text, strict=True) if face is lettering.face and char != " "), None)
-    name = (font or faces[0]).name
+    length, thickness = max(map(_END, cells)), (high - low) * across
+    font = _font_name(text, faces, lettering.face)
     return TypesetLine(
-        text, name, lettering, vertical, raster_px, stamps, from_stamps, cells, length, thickness, emphasis
+        text, font, lettering, vertical, raster_px, stamps, from_stamps, cells, length, thickness, emphasis
     )
+
+
+def _font_name(text: str, faces: list[Face], wanted: Face) -> str:
+    """That of the wanted face, if it draws any ink."""
+    if faces[0] is not wanted and any(face is wanted and char != " " for face, char in zip(faces, text, strict=True)):
+        return wanted.name
+    return faces[0].name
 
 
 def _glyphs(
@@ -156,33 +167,40 @@ def _glyphs(
 
 
 def _line_up(
-    glyphs: list[Glyph], lettering: Lettering, vertical: bool, raster_px: int, band: tuple[float, float]
-) -> tuple[list[Stamp], list[tuple[float, float]], tuple[float, float]]:
-    """The stamps, each character's span along the line, and the ink's span across it, all in stamp pixels.
+    glyphs: list[Glyph], lettering: Lettering, vertical: bool, raster_px: int
+) -> tuple[list[Stamp], list[tuple[float, float]], int, int]:
+    """The stamps, each character's span along the line, and where the ink starts and ends across it, in stamp pixels.
 
-    This runs for every character that is rendered, so it compares numbers itself instead of calling min and max.
+    This runs for every character that is rendered. So it compares numbers itself instead of calling min and max, and
+    compares a float only with a float, which Python does much faster.
     """
-    pen, gap, slant, min_step = 0.0, lettering.spacing * raster_px, lettering.slant, MIN_STEP * raster_px
-    low, high = band[0] * raster_px, band[1] * raster_px
-    last_middle = -float("inf")
+    pen, gap, slant = 0.0, lettering.spacing * raster_px, float(lettering.slant)
+    min_step, least_sum = 2.0 * MIN_STEP * raster_px, -math.inf  # both of a span's start plus its end
+    low, high = 0, 0
     stamps, spans = [], []
     for ink, left, top, advance in glyphs:
-        start, end = pen + SIDE_BEARING * advance, pen + (1 - SIDE_BEARING) * advance
+        bearing = SIDE_BEARING * advance
+        start, end = pen + bearing, pen + advance - bearing
         rows, columns = ink.shape
         if rows:
             if vertical:
-                x, y = left, round(pen) + top
-                first, last, near, far = float(y), float(y + rows), left, left + columns
+                x, y, near, far = left, round(pen) + top, left, left + columns
+                first, last = float(y), float(y + rows)
             else:
-                x, y = round(pen) + left, top
-                first, last, near, far = x - slant * (top + rows), x + columns - slant * top, top, top + rows
+                x, y, near, far = round(pen) + left, top, top, top + rows
+                first, last = x - slant * far, x + columns - slant * top
             stamps.append((ink, x, y))
-            start, end = first if first < start else start, last if last > end else end
-            low, high = near if near < low else low, far if far > high else high
-        # A slanted l may lean right over the space after it, whose box must still come later.
-        if start + end < 2 * (last_middle + min_step):
-            end = 2 * (last_middle + min_step) - start
+            if first < start:
+                start = first
+            if last > end:
+                end = last
+            if near < low:
+                low = near
+            if far > high:
+                high = far
+        if start + end < least_sum:  # a slanted l may lean right over the space after it, whose box must come later
+            end = least_sum - start
         spans.append((start, end))
-        last_middle = (start + end) / 2
+        least_sum = start + end + min_step
         pen += advance + gap
-    return stamps, spans, (low, high)
+    return stamps, spans, low, high

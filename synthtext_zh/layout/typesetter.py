@@ -52,8 +52,8 @@ class Typesetter:
             face = self.fonts.pick(rng, text, styles, weights, upright=plain)
         latin = face if plain else self._latin_face(text, face)
         faces = self.fonts.faces_for(text, face, latin)
-        used = {face for face, char in zip(faces, text, strict=True) if char != " "}
-        lettering = plain_lettering(face, latin, used)._replace(centred=self.is_traditional(text))
+        used = {face for face, char in zip(faces, text, strict=True) if char != " "} if " " in text else set(faces)
+        lettering = plain_lettering(face, latin, used, self.is_traditional(text))
         if plain:
             return typeset(text, faces, lettering, vertical, _raster_px(height))
         lettering = varied_lettering(rng, self.lettering, self.layout.spaced, lettering, used, text, height)
@@ -77,7 +77,8 @@ class Typesetter:
 
     def _emphasis(self, text: str) -> Emphasis | None:
         """The first number, or else a few characters."""
-        chance, place, length, scale = (self.rng.random() for _ in range(4))
+        random = self.rng.random
+        chance, place, length, scale = random(), random(), random(), random()
         if chance >= self.layout.emphasis or len(text) < MIN_CHARS_FOR_EMPHASIS:
             return None
         if number := _NUMBER.search(text):

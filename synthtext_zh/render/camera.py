@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..effects import Picture, PictureEffect
@@ -13,22 +14,22 @@ from ..randomness import Streams
 class Shot(NamedTuple):
     """What the camera does to one sample. It does the same to the picture with text and to the one without."""
 
-    effects: list[Part[PictureEffect]]
+    early: list[Part[PictureEffect]]  # those that come before the text
+    late: list[Part[PictureEffect]]
     quality: int
     streams: Streams
 
     def before_text(self, picture: Picture) -> None:
-        self._apply(picture, before_text=True)
+        self._apply(self.early, picture)
 
     def develop(self, picture: Picture) -> bytes:
         """The finished picture as JPEG."""
-        self._apply(picture, before_text=False)
+        self._apply(self.late, picture)
         return encode_jpeg(picture.image, self.quality)
 
-    def _apply(self, picture: Picture, before_text: bool) -> None:
-        for name, effect, _ in self.effects:
-            if is_before_text(effect) == before_text:
-                effect.apply(picture, self.streams(name))
+    def _apply(self, effects: list[Part[PictureEffect]], picture: Picture) -> None:
+        for name, effect, _ in effects:
+            effect.apply(picture, self.streams(name))
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,16 @@ class Camera:
         """Each effect takes one value, whatever its share, so that none disturbs another."""
         rng, (lowest, highest) = streams("effects"), self.quality
         quality = lowest + int(rng.random() * (highest - lowest + 1))
+        shot = Shot([], [], quality, streams)
         # From the end, so that an effect that is added in front leaves the others their values.
-        chosen = [effect for effect in reversed(self.effects) if rng.random() < effect.share]
-        return Shot(chosen[::-1], quality, streams)
+        for effect, is_early in reversed(self._timed_effects):
+            if rng.random() < effect.share:
+                (shot.early if is_early else shot.late).insert(0, effect)
+        return shot
+
+    @cached_property
+    def _timed_effects(self) -> list[tuple[Part[PictureEffect], bool]]:
+        return [(effect, is_before_text(effect.code)) for effect in self.effects]
 
 
 def is_before_text(effect: PictureEffect) -> bool:

@@ -13,13 +13,13 @@ from ..layout import Lettering, TypesetLine
 from ..layout.arc import Arc
 from ..layout.lettering import EM
 
-STRIP_MARGIN = 0.08  # em, for added weight and rounding
+STRIP_MARGIN = 0.05  # em beyond the line's box, for rounding and for the warp to read
 STRIP_MULTIPLE = 8  # its sides can be halved three times
-# A warp reads only the four nearest pixels, so a strip is first averaged down to about its final size.
-HALVE_BELOW = 0.6
-RESIZE_BELOW = 0.8
-AVERAGE_BELOW = 0.55  # above this scale, linear interpolation skips no pixel
-OVERSAMPLING = 1.1
+# A warp reads only the four nearest pixels, so a strip is first halved to less than twice its final size.
+HALVE_BELOW = 0.55
+MIN_SCALE = 1 / EM  # at which a whole character is one pixel
+OVERSAMPLING = 1.1  # of a strip that is warped twice
+MIN_HALVED_RADIUS = 6  # px: ink is grown on the smallest strip that leaves half of this, as the time goes by its square
 
 ROUNDING_RADIUS = 2  # in 1/EM
 ROUNDING_SHARPNESS = 3.5  # how steep the blurred edge is made again
@@ -35,43 +35,66 @@ def masks(
 
     `to_window` maps the line's frame to the window, where an em is about `em` pixels wide and high.
     """
-    strip, to_line, corner = _strip(line, max(grows))
-    glyphs = _reweighted(strip, line.lettering, line.raster_px)
-    strips = [cv2.dilate(glyphs, _disc(int(grow * line.raster_px))) if grow else glyphs for grow in grows]
+    strip, (left, top) = _strip(line, max(grows))
+    strip = _reweighted(strip, line.lettering, line.raster_px)
     scale = em[0] * line.lettering.width / line.raster_px, em[1] / line.raster_px
-    strips = [_reduced(each, *scale) for each in strips]
-    step = strip.shape[1] / strips[0].shape[1], len(strip) / len(strips[0])
-    to_line = to_line.dot(scale_shift(*step))
+    strips = [_reduced(strip, grow * line.raster_px, *scale) for grow in grows]
     if line.lettering.elastic:
-        strips = _wobbled(strips, line, corner, step)
+        strips = _wobbled(strips, line, (left, top), strip.shape[::-1], scale)
+    step = strip.shape[1] / strips[0].shape[1], len(strip) / len(strips[0])
+    # A kernel of even width has moved the ink by half a pixel.
+    dx, dy = _added_px(line.lettering, line.raster_px)
+    to_line = line.from_stamps.dot(scale_shift(*step, left - dx % 2 / 2, top - dy % 2 / 2))
     if line.arc:
         strips, to_line = _bent(strips, to_line, line.arc, line.raster_px / step[1])
     to_strip = cv2.invert(to_window.dot(to_line))[1]
     return [warp(each, to_strip, size) for each in strips]
 
 
-def _strip(line: TypesetLine, grow: float) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
-    """All the glyphs in one mask with a margin, the matrix from it to the line's frame, and its top left."""
-    stamps, margin = line.stamps, round((STRIP_MARGIN + grow) * line.raster_px)
-    left, right = min(x for _, x, _ in stamps) - margin, max(x + ink.shape[1] for ink, x, _ in stamps) + margin
-    top, bottom = min(y for _, _, y in stamps) - margin, max(y + len(ink) for ink, _, y in stamps) + margin
-    shape = [math.ceil(side / STRIP_MULTIPLE) * STRIP_MULTIPLE for side in (bottom - top, right - left)]
-    strip, reached = np.zeros(shape, np.uint8), left
-    for ink, x, y in stamps:
+def _strip(line: TypesetLine, grow: float) -> tuple[np.ndarray, tuple[int, int]]:
+    """All the glyphs in one mask with a margin, and its top left among the stamps."""
+    left, top, right, bottom = _bounds(line, STRIP_MARGIN + grow)
+    rows, columns = bottom - top, right - left
+    strip = np.zeros((rows + -rows % STRIP_MULTIPLE, columns + -columns % STRIP_MULTIPLE), np.uint8)
+    stamp(strip, line, left, top)
+    return strip, (left, top)
+
+
+def stamp(mask: np.ndarray, line: TypesetLine, left: int, top: int) -> None:
+    """Put the line's glyphs in an empty uint8 mask, which holds them all. Its top left is given among the stamps."""
+    vertical, reached = line.vertical, 0  # along the line
+    for ink, x, y in line.stamps:
         rows, columns = ink.shape
-        spot = strip[y - top : y - top + rows, x - left : x - left + columns]
-        if x >= reached:
-            spot[:] = ink
+        x -= left
+        y -= top
+        start, end = (y, y + rows) if vertical else (x, x + columns)
+        if start >= reached:  # copying is quicker than merging
+            mask[y : y + rows, x : x + columns] = ink
         else:
+            spot = mask[y : y + rows, x : x + columns]
             cv2.max(spot, ink, spot)
-        reached = max(reached, x + columns)
-    # A kernel of even width moves the ink by half a pixel.
-    dx, dy = (amount * line.raster_px // EM % 2 / 2 for amount in line.lettering.weight)
-    return strip, line.from_stamps.dot(scale_shift(1, 1, left - dx, top - dy)), (left, top)
+        if end > reached:
+            reached = end
+
+
+def _bounds(line: TypesetLine, margin: float) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of the straight line's box with `margin` em all round, in pixels of the stamps."""
+    (em_x, shear, origin_x), (_, em_y, origin_y), _ = line.from_stamps.tolist()
+    width, height = (line.thickness, line.length) if line.vertical else (line.length, line.thickness)
+    top, bottom = -origin_y / em_y, (height - origin_y) / em_y
+    least_shift, most_shift = sorted((shear * top, shear * bottom))
+    left, right = (-origin_x - most_shift) / em_x, (width - origin_x - least_shift) / em_x
+    margin_px = math.ceil(margin * line.raster_px) + 1
+    return int(left) - margin_px, int(top) - margin_px, int(right) + margin_px, int(bottom) + margin_px
+
+
+def _added_px(lettering: Lettering, raster_px: int) -> tuple[int, int]:
+    """What the strokes gain across and down."""
+    return lettering.weight[0] * raster_px // EM, lettering.weight[1] * raster_px // EM
 
 
 def _reweighted(strip: np.ndarray, lettering: Lettering, raster_px: int) -> np.ndarray:
-    dx, dy = (amount * raster_px // EM for amount in lettering.weight)
+    dx, dy = _added_px(lettering, raster_px)
     if dx > 0 or dy > 0:
         strip = cv2.dilate(strip, _box(max(dx, 0), max(dy, 0)))
     if dx < 0 or dy < 0:
@@ -83,14 +106,24 @@ def _reweighted(strip: np.ndarray, lettering: Lettering, raster_px: int) -> np.n
     return strip
 
 
-def _reduced(strip: np.ndarray, sx: float, sy: float) -> np.ndarray:
-    while max(sx, sy) < HALVE_BELOW and not (len(strip) % 2 or strip.shape[1] % 2):
-        strip = cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        sx, sy = 2 * sx, 2 * sy
-    if min(sx, sy) >= RESIZE_BELOW:
-        return strip
-    size = math.ceil(strip.shape[1] * min(1, OVERSAMPLING * sx)), math.ceil(len(strip) * min(1, OVERSAMPLING * sy))
-    return cv2.resize(strip, size, interpolation=cv2.INTER_AREA if min(sx, sy) < AVERAGE_BELOW else cv2.INTER_LINEAR)
+def _reduced(strip: np.ndarray, radius: float, sx: float, sy: float) -> np.ndarray:
+    """The strip with its ink grown by `radius` pixels, and halved on each axis that is to shrink by more than that."""
+    radius_x = radius_y = radius
+    sx, sy = max(sx, MIN_SCALE), max(sy, MIN_SCALE)
+    while sx < HALVE_BELOW or sy < HALVE_BELOW:
+        if 0 < min(radius_x, radius_y) < MIN_HALVED_RADIUS:
+            strip, radius_x, radius_y = _grown(strip, radius_x, radius_y), 0, 0
+        rows, columns = strip.shape
+        if sx < HALVE_BELOW:
+            columns, sx, radius_x = (columns + 1) // 2, 2 * sx, radius_x / 2
+        if sy < HALVE_BELOW:
+            rows, sy, radius_y = (rows + 1) // 2, 2 * sy, radius_y / 2
+        strip = cv2.resize(strip, (columns, rows))
+    return _grown(strip, radius_x, radius_y) if radius_x else strip
+
+
+def _grown(strip: np.ndarray, radius_x: float, radius_y: float) -> np.ndarray:
+    return cv2.dilate(strip, _ellipse(int(radius_x), int(radius_y)))
 
 
 @cache
@@ -99,28 +132,35 @@ def _box(dx: int, dy: int) -> np.ndarray:
 
 
 @cache
-def _disc(radius: int) -> np.ndarray:
-    x, y = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    return (np.hypot(x, y) < radius + 0.4).astype(np.uint8)
+def _ellipse(radius_x: int, radius_y: int) -> np.ndarray:
+    y, x = np.ogrid[-radius_y : radius_y + 1, -radius_x : radius_x + 1]
+    return (np.hypot(x / (radius_x + 0.4), y / (radius_y + 0.4)) < 1).astype(np.uint8)
 
 
 def _wobbled(
-    strips: list[np.ndarray], line: TypesetLine, corner: tuple[int, int], step: tuple[float, float]
+    strips: list[np.ndarray], line: TypesetLine, corner: tuple[int, int], span: Size, scale: tuple[float, float]
 ) -> list[np.ndarray]:
     """Strokes moved by a smooth random field, so that no two copies of a glyph have the same proportions.
 
-    A pixel of the strips is `step` pixels of the stamps.
+    The strips cover `span` pixels of the stamps from `corner`. They come back at about `scale` times that size.
     """
-    size = strips[0].shape[::-1]
-    knots_x, knots_y = (round(WOBBLE_KNOTS * size[axis] * step[axis] / line.raster_px) + 1 for axis in (0, 1))
-    noise = Random(line.lettering.elastic).randbytes(2 * knots_y * knots_x)
-    fields = np.frombuffer(noise, np.int8).reshape(2, knots_y, knots_x).astype(np.float32) / 128
-    x, y = (np.arange(side, dtype=np.float32) for side in size)
-    reach_x = _wobble_reach(line, 0, corner[0] + (x + 0.5) * step[0]) / step[0]
-    reach_y = _wobble_reach(line, 1, corner[1] + (y + 0.5) * step[1]) / step[1]
-    source_x = cv2.resize(fields[0], size) * reach_x + x
-    source_y = cv2.resize(fields[1], size) * reach_y[:, None] + y[:, None]
-    return [cv2.remap(strip, source_x, source_y, cv2.INTER_LINEAR) for strip in strips]
+    old_size = strips[0].shape[::-1]
+    size = [min(old_size[axis], math.ceil(OVERSAMPLING * scale[axis] * span[axis]) or 1) for axis in (0, 1)]
+    knots = [round(WOBBLE_KNOTS * side / line.raster_px) + 1 for side in span]
+    noise = Random(line.lettering.elastic).randbytes(2 * knots[0] * knots[1])
+    fields = np.frombuffer(noise, np.int8).reshape(2, knots[1], knots[0]) * np.float32(1 / 128)
+    sources = []
+    for axis, field in enumerate(fields):
+        # The sums are done while the other axis still has only its few knots.
+        shares = (np.arange(size[axis], dtype=np.float32) + 0.5) / size[axis]
+        reach = _wobble_reach(line, axis, corner[axis] + shares * span[axis]) * (old_size[axis] / span[axis])
+        unmoved = shares * old_size[axis] - 0.5
+        if axis:
+            coarse = cv2.resize(field, (knots[0], size[1])) * reach[:, None] + unmoved[:, None]
+        else:
+            coarse = cv2.resize(field, (size[0], knots[1])) * reach + unmoved
+        sources.append(cv2.resize(coarse, size))
+    return [cv2.remap(strip, sources[0], sources[1], cv2.INTER_LINEAR) for strip in strips]
 
 
 def _wobble_reach(line: TypesetLine, axis: int, places: np.ndarray) -> np.ndarray:

@@ -10,13 +10,13 @@ from ..layout import Placed
 FindKeywords = Callable[[str], Iterable[tuple[int, str]]]  # the start and the keyword of each occurrence
 
 
-def add_labels(picture: Picture, lines: Sequence[Placed], grows: Sequence[float], keywords_in: FindKeywords) -> None:
+def add_labels(picture: Picture, lines: Sequence[tuple[Placed, float]], keywords_in: FindKeywords) -> None:
     """Give the picture a line for each labelled one, and an ignore region for each of the others.
 
-    `grows` has, for each, how far its ink reaches beyond its glyphs, in em.
+    Each comes with how far its ink reaches beyond its glyphs, in em.
     """
     blocks: dict[int, int] = {}
-    for placed, grow in zip(lines, grows, strict=True):
+    for placed, grow in lines:
         line, to_image = placed.line, placed.to_image
         polygon = project(to_image, line.polygon(margin=grow)) if grow else placed.polygon
         if not placed.labelled:

@@ -1,4 +1,4 @@
-"""Painting one line. It touches only its own window of the image."""
+"""Painting the lines of a plan. Each touches only its own window of the image."""
 
 import math
 
@@ -7,10 +7,15 @@ import numpy as np
 
 from ..colour import BLACK, Colour, blend, gradient, luminance, mix, solid
 from ..colour.rgb import LUMA
-from ..effects import Layer, Style
+from ..effects import Layer, Picture, Style
 from ..geometry import SHIFT, Size, fixed_point, project, scale_shift, window_around
+from ..layout import Placed, Plan
+from ..layout.foreground import painting_behind
+from ..randomness import Streams
 from .ink import masks
 from .poisson import poisson_blend
+from .printing import print_lines
+from .styling import Stylist, limit_camera
 
 BLUR_REACH = 1.8  # sigmas
 POISSON_BORDER = 2  # px around the ink
@@ -20,16 +25,28 @@ SMALL_BLUR = 2  # px; a layer's blur up to this radius is one 3x3 box
 PAINT_FLOOR, SURFACE_FLOOR = 30, 90
 
 
+def paint_plan(picture: Picture, plan: Plan, stylist: Stylist, streams: Streams) -> list[tuple[Placed, float]]:
+    """Returns each line as it was painted, and how far its ink reaches beyond its glyphs, in em."""
+    styles = stylist.styles(plan, streams)
+    with painting_behind(plan.foreground, picture.image, picture.mask):
+        print_lines(picture, [placed for placed in plan.lines if placed.pasted], stylist.palette, stylist.min_contrast)
+        for style in sorted(styles, key=lambda style: style.placed.faint):  # watermarks lie over everything else
+            paint_line(picture.image, style, picture.mask if style.placed.labelled else None)
+            limit_camera(picture, style)
+    styled = ((style.placed, style.grow) for style in styles)
+    return [(placed, 0.0) if placed.pasted else next(styled) for placed in plan.lines]
+
+
 def paint_line(image: np.ndarray, style: Style, ink_mask: np.ndarray | None = None) -> None:
     """Paint the line's layers on `image`, and add its outline and fill to `ink_mask`."""
     placed, layers = style.placed, style.layers
-    margin = 1 + math.ceil(max(_reach(layer, max(placed.em)) for layer in layers) + BLUR_REACH * style.blur)
+    margin = 1 + math.ceil(max([_reach(layer, max(placed.em)) for layer in layers]) + BLUR_REACH * style.blur)
     window, (left, top) = window_around(image, placed.polygon, margin)
     if not window.size:
         return
 
     to_window = scale_shift(1, 1, -left, -top).dot(placed.to_image)
-    grows = sorted({0.0, *(layer.grow for layer in layers)})
+    grows = sorted({layer.grow for layer in layers} | {0.0})
     shapes = dict(zip(grows, masks(placed.line, grows, to_window, window.shape[1::-1], placed.em), strict=True))
     if ink_mask is not None:
         ink, _ = window_around(ink_mask, placed.polygon, margin)
@@ -52,7 +69,8 @@ def paint_line(image: np.ndarray, style: Style, ink_mask: np.ndarray | None = No
 
 def _reach(layer: Layer, px_per_em: float) -> float:
     """How far beyond the line's polygon the layer goes, in pixels."""
-    return layer.grow * px_per_em + max(map(abs, layer.shift)) + 2 * layer.blur + POISSON_BORDER * layer.poisson
+    dx, dy = layer.shift
+    return layer.grow * px_per_em + max(abs(dx), abs(dy)) + 2 * layer.blur + POISSON_BORDER * layer.poisson
 
 
 def _coverage(shapes: dict[float, np.ndarray], layer: Layer) -> np.ndarray:

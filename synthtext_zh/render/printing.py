@@ -9,6 +9,7 @@ from ..colour import Colour, Palette, blend, solid
 from ..effects import Backdrop, Layer, Picture, Style
 from ..layout import Placed
 from ..layout.legibility import min_em
+from .ink import stamp
 from .styling import limit_camera
 
 HAIRLINE_PX = 0.9  # ink spreads, so that a finer stroke looks about this wide
@@ -28,7 +29,8 @@ def print_lines(picture: Picture, lines: Sequence[Placed], palette: Palette, min
     colours: dict[tuple, Colour] = {}  # most lines of a page are alike in all that decides their colour
     for placed, background, (left, top, right, bottom) in zip(lines, backgrounds, windows, strict=True):
         line = placed.line
-        kind = placed.colour, background, placed.labelled, line.raster_px, line.lettering.stroke, min_em(line.text)
+        least_em = min_em(line.text, line.lettering.face)
+        kind = placed.colour, background, placed.labelled, line.raster_px, line.lettering.stroke, least_em
         if (colour := colours.get(kind)) is None:
             style = _style(placed, background, palette, min_contrast)
             limit_camera(picture, style)
@@ -61,20 +63,8 @@ def _alpha(placed: Placed, left: int, top: int, size: tuple[int, int]) -> np.nda
     line = placed.line
     pen_x = placed.to_image.item(0, 2) + line.raster_px * line.from_stamps.item(0, 2)
     pen_y = placed.to_image.item(1, 2) + line.raster_px * line.from_stamps.item(1, 2)
-    dx, dy = round(pen_x) - left, round(pen_y) - top
     alpha = np.zeros(size[::-1], np.uint8)
-    vertical, ink_end = line.vertical, 0  # along the line
-    for ink, x, y in line.stamps:
-        height, width = ink.shape
-        x += dx
-        y += dy
-        if (y if vertical else x) >= ink_end:  # copying is quicker than merging
-            alpha[y : y + height, x : x + width] = ink
-            ink_end = y + height if vertical else x + width
-        else:
-            spot = alpha[y : y + height, x : x + width]
-            np.maximum(spot, ink, out=spot)
-            ink_end = max(ink_end, y + height if vertical else x + width)
+    stamp(alpha, line, left - round(pen_x), top - round(pen_y))
     finest_px = line.raster_px * line.lettering.face.strokes.horizontal
     if finest_px < HAIRLINE_PX:
         cv2.convertScaleAbs(alpha, alpha, HAIRLINE_PX / max(finest_px, HAIRLINE_PX / MAX_SPREAD))

@@ -15,16 +15,13 @@ from ..files.parallel import serial_opencv
 from ..files.textfiles import clean
 from ..labels import Sample, encode_mask
 from ..layout import Plan
-from ..layout.foreground import painting_behind
 from ..layout.typesetter import Typesetter
 from ..randomness import Streams
 from ..recipe import Recipe
 from ..scenes import SceneContext
 from .labelling import add_labels
-from .painting import paint_line
+from .painting import paint_plan
 from .pipeline import Pipeline
-from .printing import print_lines
-from .styling import Stylist, limit_camera
 from .user_parts import GivenParts
 
 ATTEMPTS = 40  # backgrounds tried for one sample
@@ -86,9 +83,8 @@ class Renderer:
         without_text = picture.image.copy() if outputs.clean else None
 
         picture.mask = np.zeros(picture.image.shape[:2], np.uint8) if outputs.mask else None
-        with painting_behind(plan.foreground, picture.image, picture.mask):
-            grows = _paint(picture, plan, pipeline.stylist, streams.below("paint"))
-        add_labels(picture, plan.lines, grows, pipeline.text.keywords_in)
+        painted = paint_plan(picture, plan, pipeline.stylist, streams.below("paint"))
+        add_labels(picture, painted, pipeline.text.keywords_in)
 
         clean_jpeg = None if without_text is None else shot.develop(replace(picture, image=without_text, mask=None))
         jpeg = shot.develop(picture)
@@ -161,14 +157,3 @@ class Renderer:
 def _holds(plan: Plan, required: list[str]) -> bool:
     labelled = [placed.line.text for placed in plan.lines if placed.labelled] if required else []
     return all(any(text in line for line in labelled) for text in required)
-
-
-def _paint(picture: Picture, plan: Plan, stylist: Stylist, streams: Streams) -> list[float]:
-    """Returns how far each line's ink reaches beyond its glyphs, in em."""
-    styles = stylist.styles(replace(plan, lines=[placed for placed in plan.lines if not placed.pasted]), streams)
-    print_lines(picture, [placed for placed in plan.lines if placed.pasted], stylist.palette, stylist.min_contrast)
-    for style in sorted(styles, key=lambda style: style.placed.faint):  # watermarks lie over everything else
-        paint_line(picture.image, style, picture.mask if style.placed.labelled else None)
-        limit_camera(picture, style)
-    grows = (style.grow for style in styles)
-    return [0.0 if placed.pasted else next(grows) for placed in plan.lines]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from ..colour import BLACK, WHITE, Colour, Palette
@@ -42,9 +42,11 @@ class Stylist:
     halo: bool
 
     def styles(self, plan: Plan, streams: Streams) -> list[Style]:
-        """One for each line. Where none can be made legible, its `placed` is no longer labelled."""
+        """One for each line but the pasted. Where none can be made legible, its `placed` is no longer labelled."""
         rng, styles = streams("colours"), list[Style]()
         for placed in plan.lines:
+            if placed.pasted:
+                continue
             before = styles[-1] if styles and styles[-1].placed.block == placed.block else None
             styles.append(self._as_given(placed, plan) or self._coloured(placed, plan, before, rng))
         self._apply_effects([style for style in styles if not (style.placed.plain or _is_veil(style.placed))], streams)
@@ -71,7 +73,7 @@ class Stylist:
         return Style(placed, colour, Backdrop.plain(colour), self.palette, plan.light_angle, 0.0, 1.0, Layer(colour))
 
     def _coloured(self, placed: Placed, plan: Plan, before: Style | None, rng: Random) -> Style:
-        """A style with no effects. It takes the same number of values from `rng` whatever lies under the line."""
+        """A style with no effects. What lies under the line does not change how many values it takes from `rng`."""
         backdrop = Backdrop.under(placed, plan.image)
         stroke_px = placed.size_px * placed.line.lettering.stroke
         contrast = self.min_contrast * placed.contrast
@@ -116,8 +118,9 @@ class Stylist:
 def limit_camera(picture: Picture, style: Style) -> None:
     """Keep the camera from blurring, shrinking or fading the picture more than this line bears."""
     if style.placed.labelled:
+        line = style.placed.line
         picture.max_blur = min(picture.max_blur, max_blur(style))
-        picture.min_scale = max(picture.min_scale, min(1.0, min_em(style.placed.line.text) / style.height))
+        picture.min_scale = max(picture.min_scale, min(1.0, min_em(line.text, line.lettering.face) / style.height))
         picture.min_gain = max(picture.min_gain, style.needed_contrast() / max(style.contrast, 1.0))
 
 
@@ -191,7 +194,7 @@ def _add_halo(style: Style) -> None:
     style.under.append(Layer(BLACK if lighter else WHITE, opacity, grow, blur=max(1, round(HALO_BLUR * style.height))))
     style.max_blur = min(style.max_blur, BLUR_PER_EDGE * grow * style.height)
     nearest = 255 - needed / fill.opacity if lighter else needed / fill.opacity
-    style.backdrop = backdrop._replace(grey=(0, nearest) if lighter else (nearest, 255))
+    style.backdrop = replace(backdrop, grey=(0, nearest) if lighter else (nearest, 255))
     _match_other_colours(style, needed, lighter)
 
 

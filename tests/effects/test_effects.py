@@ -96,6 +96,9 @@ class Pair:
     def sharpness(self):
         return cv2.Laplacian(self.after, cv2.CV_64F).std() / cv2.Laplacian(self.before, cv2.CV_64F).std()
 
+    def colour_change_around(self):
+        return cv2.absdiff(self.on.image, self.off.image)[self.around].max(axis=1).mean()
+
     def changes_only_around(self):
         return np.abs(self.change[self.around]).mean() > 3 > np.abs(self.change[self.inside]).mean()
 
@@ -109,7 +112,7 @@ class Pair:
 
 SAYS = {
     "paint.soft": lambda p: p.sharpness() < 0.7,
-    "paint.lit": lambda p: np.abs(p.change[p.around]).mean() > 3 and p.change[p.inside].mean() > -3,
+    "paint.lit": lambda p: p.colour_change_around() > 3 and p.change[p.inside].mean() > -3,
     "paint.neon": lambda p: np.ptp(p.on.image[p.around].astype(int), axis=-1).mean() > 15,
     "paint.hue": lambda p: p.contrast(p.after) < 35 and np.ptp(p.on.image[p.inside].mean(0)) > 100,
     "paint.translucent": lambda p: np.corrcoef(p.after[p.inside], p.background[p.inside])[0, 1] > 0.5,

@@ -194,7 +194,8 @@ def test_a_small_cache_stays_small_and_changes_nothing(monkeypatch):
     monkeypatch.setattr(faces, "CACHE", small := cache.GlyphCache(50_000, 300_000))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, [fonts] * 4)) == [expected] * 4
-    assert sum(glyph.ink.size for face in fonts.faces for glyph in face._glyphs.values()) < 50_000
+    kept = [glyph for face in fonts.faces for table in face._glyphs.values() for glyph in table.values()]
+    assert sum(glyph.ink.size for glyph in kept) < 50_000
     assert len(small._open) < 6
 
 
