@@ -1,15 +1,14 @@
 """Makes the pictures of the README and of docs/effects.md: `python docs/make_pictures.py [FOLDER]`."""
 
-import json
 import sys
-import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
-from synthtext_zh import Recipe, Renderer
+from synthtext_zh import Plan, Recipe, Renderer, SceneContext
 from synthtext_zh.effects.camera import PICTURE_EFFECTS
 from synthtext_zh.effects.paint import TEXT_EFFECTS
 from synthtext_zh.files.storage import bundled
@@ -26,11 +25,14 @@ ROWS = (  # each row's height, and the width that each of its recipes gets
 JPEG_QUALITY = 76
 TEXT = "欢迎光临 Open"
 EFFECT_TILE = (292, 88)
-TEXT_HEIGHT = 38
+TEXT_HEIGHT = 36
 TRIES = 8  # samples, of which the one that an effect changes most is shown
-WALLS = {"light": ("#c8beaa", "#a82020"), "dark": ("#30343c", "#f0c040")}  # the wall's colour, and the text's
-SECOND_SCHEME = {"text": "#2060f0", "ground": "#00ff00"}  # for effects that need a colour of their own
-ON_THE_DARK_WALL = ("paint.lit", "paint.neon", "paint.sheen", "camera.glare")
+WIDEST_LINE = 0.92  # of the tile
+OUTLINE_SPACE = 0.2  # em
+MOTTLE = 6  # grey levels
+LIGHT_WALL = (228, 222, 208), (168, 32, 32)  # the wall's colour, and the text's
+DARK_WALL = (48, 52, 60), (240, 192, 64)
+ON_THE_DARK_WALL = ("paint.lit", "paint.neon", "paint.sheen")
 SHARE_OF = {  # keys that are a share of the lines that have another effect
     "lettering.heavy": "lettering.weight",
     "lettering.extreme_width": "lettering.width",
@@ -78,24 +80,29 @@ def recipes() -> None:
     save(rows, "sample.jpg")
 
 
-def on_a_wall(folder: Path, name: str) -> Recipe:
-    """One line, with every effect off, on a mottled wall whose right end is farther away."""
-    wall_colour, text_colour = WALLS[name]
-    wall, palette = folder / f"{name}.png", folder / f"{name}.json"
-    mottle = np.random.default_rng(0).normal(0, 9, (11, 36, 1)) + ImageColor.getrgb(wall_colour)
-    Image.fromarray(mottle.astype(np.uint8)).resize(EFFECT_TILE).save(wall)
-    np.save(folder / f"{name}.disparity.npy", np.tile(np.linspace(1, 0.7, EFFECT_TILE[0]), (EFFECT_TILE[1], 1)))
-    schemes = [{"text": text_colour, "ground": wall_colour}, SECOND_SCHEME]
-    palette.write_text(json.dumps({"version": 1, "schemes": schemes}))
-    assets = {"fonts": [bundled("fonts") / "NotoSansSC-Bold.woff2"], "backgrounds": wall, "palette": palette}
-    layout = {"lines": (0, 0), "height": (TEXT_HEIGHT, TEXT_HEIGHT)}
-    scene = {"kind": "street", "vary": True}
-    return Recipe.load("plain").changed({**assets, "size": EFFECT_TILE, "scene": scene, "layout": layout})
+@dataclass
+class Wall:
+    """A scene kind with the same line at the same place on a mottled wall, whose right end is far away."""
+
+    wall_colour: tuple[int, int, int]
+    text_colour: tuple[int, int, int]
+
+    def plan(self, context: SceneContext) -> Plan:
+        width, height = context.size
+        mottle = np.random.default_rng(0).normal(0, MOTTLE, (height // 8, width // 8, 1)) + self.wall_colour
+        nearness = np.tile(np.linspace(255, 0, width).astype(np.uint8), (height, 1))
+        plan = Plan(cv2.resize(mottle.astype(np.uint8), context.size), nearness=nearness)
+        line = context.line(TEXT_HEIGHT, len(TEXT))
+        size = min(TEXT_HEIGHT, WIDEST_LINE * width / line.length)
+        place = line.at((width - size * line.length) / 2, (height - size) / 2, size)
+        plan.add(line, place, colour=self.text_colour, margin=OUTLINE_SPACE)
+        return plan
 
 
 def clearest_example(plain: Recipe, key: str) -> np.ndarray:
+    scenes = [Wall(*DARK_WALL) if key in ON_THE_DARK_WALL else Wall(*LIGHT_WALL)]
     changed = plain.changed({SHARE_OF.get(key, key): 1, key: STRENGTHS.get(key, 1)})
-    without, with_effect = Renderer(plain), Renderer(changed)
+    without, with_effect = Renderer(plain, scenes=scenes), Renderer(changed, scenes=scenes)
     pairs = [(without.render(index, TEXT).image, with_effect.render(index, TEXT).image) for index in range(TRIES)]
     before, after = max(pairs, key=lambda pair: cv2.norm(*pair))
     if np.array_equal(before, after):
@@ -103,21 +110,20 @@ def clearest_example(plain: Recipe, key: str) -> np.ndarray:
     return after
 
 
-def effects(folder: Path) -> None:
-    light, dark = (on_a_wall(folder, name) for name in WALLS)
+def effects() -> None:
+    font, scene = bundled("fonts") / "NotoSansSC-Bold.woff2", {"kind": "street", "vary": True}
+    changes = {"size": EFFECT_TILE, "fonts": [font], "scene": scene, "palette": None, "paint.contrast": 70}
+    plain = Recipe.load("plain").changed(changes)
     keys = [f"lettering.{key}" for key, value in LetteringSettings() if isinstance(value, float)]
     for table, catalogue in (("paint", TEXT_EFFECTS), ("camera", PICTURE_EFFECTS)):
         keys += [f"{table}.{name}" for name, effect in catalogue.items() if "share" in effect.model_fields]
     keys.insert(keys.index("paint.gradient") + 1, "paint.sheen")
-    tiles = [captioned(Renderer(light).render(0, TEXT).image, "none")]
-    tiles += [
-        captioned(clearest_example(dark if key in ON_THE_DARK_WALL else light, key), key) for key in [*keys, *STRENGTHS]
-    ]
+    tiles = [captioned(Renderer(plain, scenes=[Wall(*LIGHT_WALL)]).render(0, TEXT).image, "none")]
+    tiles += [captioned(clearest_example(plain, key), key) for key in [*keys, *STRENGTHS]]
     across = (WIDTH + GAP) // (EFFECT_TILE[0] + GAP)
     save([tiles[start : start + across] for start in range(0, len(tiles), across)], "effects.jpg")
 
 
 if __name__ == "__main__":
     recipes()
-    with tempfile.TemporaryDirectory() as scratch:
-        effects(Path(scratch))
+    effects()

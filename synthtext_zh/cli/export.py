@@ -30,7 +30,7 @@ _SHARE = click.FloatRange(0, 1)
     type=click.FloatRange(0, 0.5),
     default=0.15,
     metavar="SHARE",
-    help="Crops: sides and corners stray by about this share of the text's height; 0 cuts along the polygon.",
+    help="Crops: sides and corners move by about this share of the text's height; 0 cuts along the polygon.",
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Of the margins.")
 @workers_option

@@ -23,8 +23,10 @@ from .program import say, warn
     help="A font file, a folder of them, system (the installed fonts) or bundled (ours); may be repeated.",
 )
 @click.option("--backgrounds", type=PATH, help="A photograph or a folder of them.")
-@click.option("--text", type=PATH, multiple=True, metavar="FILE", help="Lines to draw, one a row; may be repeated.")
-@click.option("--keyword", multiple=True, metavar="WORD,...", help="Keywords to plant and label; may be repeated.")
+@click.option(
+    "--text", type=PATH, multiple=True, metavar="FILE", help="Your own text, one line a row; may be repeated."
+)
+@click.option("--keyword", multiple=True, metavar="WORD,...", help="Keywords to add and label; may be repeated.")
 @click.option("--keywords", type=PATH, metavar="FILE", help="A file of such keywords.")
 @click.option("--palette", type=PATH, metavar="FILE", help="Colours from `synthzh palette fit`.")
 @click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a recipe key; may be repeated.")
@@ -33,7 +35,7 @@ from .program import say, warn
 def render(out: Path, seed: int, workers: int, part: str, scheduler: str | None, **options: Any) -> None:
     """Render labelled pictures into shards in the folder OUT.
 
-    The same command carries on after an interruption and rebuilds damaged shards; a larger --count extends the set.
+    The same command continues after an interruption and rebuilds damaged shards; a larger --count extends the set.
     """
     import time
     from contextlib import nullcontext
