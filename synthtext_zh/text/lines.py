@@ -51,7 +51,8 @@ class LineWriter:
 
         A word that is due in a `fixed` caption, a number or Latin text is planted in the next line that suits it.
         """
-        takes_words = not fixed and any(map(is_hanzi, suggestion)) and not any(map(str.isdigit, suggestion))
+        is_chinese = any(map(is_hanzi, suggestion)) if suggestion else role != "latin"
+        takes_words = not fixed and is_chinese and not any(map(str.isdigit, suggestion))
         request = TextRequest(self.rng, role, max(max_chars, 1), suggestion=suggestion)
         return self._line(request, takes_words or self.mixer.has_own_text, flow)
 
