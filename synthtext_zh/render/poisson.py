@@ -11,10 +11,8 @@ def poisson_blend(window: np.ndarray, alpha: np.ndarray, fill: np.ndarray, colou
 
     One channel is solved for: the share of the way from the surface to the fill.
     """
-    from scipy import fft  # slow to import, and many recipes never get here
-
     rows, columns = alpha.shape
-    padding = (0, fft.next_fast_len(rows, True) - rows, 0, fft.next_fast_len(columns, True) - columns)
+    padding = (0, _quick_size(rows) - rows, 0, _quick_size(columns) - columns)
     text = cv2.copyMakeBorder(alpha, *padding, cv2.BORDER_CONSTANT) * np.float32(1 / 255)
     grey = cv2.copyMakeBorder(cv2.cvtColor(window, cv2.COLOR_RGB2GRAY), *padding, cv2.BORDER_REPLICATE)
     texture = grey * np.float32(1 / (luminance(colour) - luminance(surface)))
@@ -25,7 +23,21 @@ def poisson_blend(window: np.ndarray, alpha: np.ndarray, fill: np.ndarray, colou
         change = (of_text - of_texture) * (np.abs(of_text) > np.abs(of_texture))
         divergence[behind] += change
         divergence[ahead] -= change
-    down, across = (2 * np.cos(np.arange(1, n + 1, dtype=np.float32) * (np.pi / n)) - 2 for n in text.shape)
-    share = fft.idstn(fft.dstn(divergence, 2) / (down[:, None] + across), 2)[:rows, :columns]
+    share = _integrated(divergence)[:rows, :columns]
     step = cv2.subtract(fill, (*surface, 0), dtype=cv2.CV_32F)
     cv2.add(window, cv2.multiply(step, cv2.cvtColor(share, cv2.COLOR_GRAY2RGB)), window, dtype=cv2.CV_8U)
+
+
+def _integrated(divergence: np.ndarray) -> np.ndarray:
+    """The field that has this Laplacian, and is 0 all round.
+
+    That takes a sine transform. With every other sign changed it is a cosine transform, which OpenCV has.
+    """
+    signs = np.ones_like(divergence)
+    signs[::2, 1::2] = signs[1::2, ::2] = -1
+    down, across = (-2 * np.cos(np.arange(n, dtype=np.float32) * (np.pi / n)) - 2 for n in divergence.shape)
+    return signs * cv2.idct(cv2.dct(signs * divergence) / (down[:, None] + across))
+
+
+def _quick_size(side: int) -> int:
+    return 2 * cv2.getOptimalDFTSize((side + 1) // 2)
