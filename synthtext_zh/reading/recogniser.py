@@ -16,7 +16,7 @@ from .strips import LENGTH_STEP, footprint, pack
 RECOGNISER_OUTPUTS = ("labels", "log_probabilities")
 
 _SURENESS = 6  # the power of its score by which a reading is weighed
-_STRIP_PX = 4096  # at least, where there is so much; the fewer strips, the less padding
+_STRIP_PX = 1536  # at least, where there is so much. Fewer strips need less padding, and more speed up the LSTM.
 _PIXELS_AT_ONCE = 1 << 13  # of the strips' length; the output layer needs about 10 kB for each
 _MIN_FRAMES_A_CHARACTER = 2.5  # with fewer, narrow letters are dropped
 _STRETCH = 1.5  # for a second reading of such a line

@@ -42,7 +42,8 @@ class MapHeads(nn.Module):
     def predict(self, level: Tensor) -> tuple[Tensor, ...]:
         """The fields of `Maps`, for a batch of one image."""
         cores, shapes = (each[0] for each in self._lines(level))
-        keywords = self.keyword(self.reading(level))[0].float().softmax(0)[1:]
+        logits = self.keyword(self.reading(level))[0].float()
+        keywords = logits.flatten(1).T.softmax(1).T.reshape(logits.shape)[1:]  # along the last axis it is much faster
         return cores.sigmoid(), shapes[0].clamp(*_LOG_THICKNESS).exp() * USUAL_THICKNESS, shapes[1:], keywords
 
     def losses(self, level: Tensor, truth: Truth, weights: LossSettings) -> dict[str, Tensor]:

@@ -33,6 +33,7 @@ from synthtext_zh.reading import (
 from ..preset import Batch
 from .cropping import add_neighbours, clutter, flatten, random_margins, scanned, shrink, skewed
 from .settings import Cropping, ReaderPreset
+from .watermarks import MIN_SCENE_PX, as_watermark
 
 UNKNOWN = -100  # a frame whose label is not known, or may be either of two
 
@@ -41,7 +42,7 @@ _APART = 2  # frames between two characters that leave room for a blank
 _NEARLY = 0.3  # frames; a character's middle may be this far off
 _LATIN_WIDTH = 0.87  # print on packets and in adverts is narrower than most fonts
 _SMALL_LETTERS = 1.15
-_SCANNED_FROM_PX = 24
+_PLAIN_FROM_PX = 24
 _PLAIN = 0.2  # clutter
 _TURNED_FROM = 4  # distinct characters; fewer may look the same when turned, as 一, 88 and NO do
 _TURNED_HEIGHTS = 6  # the longest turned line
@@ -59,26 +60,28 @@ class Batcher:
     alphabet: Alphabet
 
     def __call__(self, items: Sequence[Sample | LabelledImage], rng: random.Random) -> Batch:
+        scenes = [item for item in items if isinstance(item, Sample) and min(item.size) >= MIN_SCENE_PX]
         examples = [
             piece
             for item in items
-            for example in (self._synthetic(item, rng) if isinstance(item, Sample) else self._real(item, rng))
+            for example in (self._synthetic(item, scenes, rng) if isinstance(item, Sample) else self._real(item, rng))
             for piece in _pieces(example, self.preset.strip - GAP)
         ] or [self._nothing()]
         strips = pack([example.crop for example in examples], self.preset.strip, steady=True)
         inputs = {"pixels": torch.from_numpy(strips.pixels), "horizontal": strips.horizontal}
         return inputs | self._targets(strips, examples)
 
-    def _synthetic(self, sample: Sample, rng: random.Random) -> Iterator[Example]:
+    def _synthetic(self, sample: Sample, scenes: Sequence[Sample], rng: random.Random) -> Iterator[Example]:
         for line in rng.sample(sample.lines, min(len(sample.lines), self.preset.lines_per_image)):
             if self.preset.network.kind == "handwriting":
                 if not line.vertical:
                     crop, _ = cut_handwriting(sample.image, line.polygon, self.preset.network.height)
                     yield Example(self._stretched(crop, rng), self.alphabet.encode(line.text), None)
                 continue
-            yield self._scene_line(sample.image, line, rng)
+            yield self._scene_line(sample.image, line, scenes, rng)
 
-    def _scene_line(self, image: np.ndarray, line: Line, rng: random.Random) -> Example:
+    def _scene_line(self, image: np.ndarray, line: Line, scenes: Sequence[Sample], rng: random.Random) -> Example:
+        """`scenes` are pictures that the line may be laid over."""
         settings, height = self.preset.cropping, self.preset.network.height
         margins = random_margins(rng, line.text, tight=rng.random() < settings.tight)
         flat = flatten(image, skewed(rng, line.polygon, line.vertical), line.vertical, margins)
@@ -86,11 +89,13 @@ class Batcher:
         ends = (margins[0] * text_height / flat.shape[1], 1 - margins[2] * text_height / flat.shape[1])
         if rng.random() < settings.neighbours:
             flat = add_neighbours(rng, flat, margins)
-        if rng.random() < settings.small:
+        if scenes and rng.random() < settings.watermarks and _is_plain(image, line):
+            flat = as_watermark(rng, flat, text_height, scenes)
+        elif rng.random() < settings.small:
             # On a busy background, the smallest text could not be read by anyone.
             least_px = _least_height(line.text, settings) * (1 + clutter(image, line.polygon, line.vertical) ** 2)
             flat = shrink(rng, flat, text_height, least_px)
-        elif rng.random() < settings.scanned and _scannable(image, line):
+        elif rng.random() < settings.scanned and _is_plain(image, line):
             flat = scanned(rng, flat, text_height)
         places = self.alphabet.places(line.text)
         if not line.vertical and len(set(line.text)) >= _TURNED_FROM and rng.random() < settings.turned:
@@ -176,9 +181,9 @@ def _least_height(text: str, settings: Cropping) -> float:
     return settings.min_latin_px * (_SMALL_LETTERS if any(map(str.islower, text)) else 1)
 
 
-def _scannable(image: np.ndarray, line: Line) -> bool:
+def _is_plain(image: np.ndarray, line: Line) -> bool:
     """Whether one threshold would part the line from its background."""
-    return min(extent(line.polygon)) >= _SCANNED_FROM_PX and clutter(image, line.polygon, line.vertical) < _PLAIN
+    return min(extent(line.polygon)) >= _PLAIN_FROM_PX and clutter(image, line.polygon, line.vertical) < _PLAIN
 
 
 def _normalised(flat: np.ndarray, vertical: bool, height: int, stretch: float) -> Crop:

@@ -10,7 +10,7 @@ def _edges(x: torch.Tensor) -> torch.Tensor:
     """The gradient's size. It is the same for dark and light text, which a network is slow to find out by itself."""
     wide = nn.functional.pad(x, (1, 1, 1, 1), mode="replicate")
     across, down = wide[..., 1:-1, 2:] - wide[..., 1:-1, :-2], wide[..., 2:, 1:-1] - wide[..., :-2, 1:-1]
-    return 2 * (across.square() + down.square()).mean(1, keepdim=True).sqrt() - 1
+    return (2 * (across.square() + down.square()).mean(1).sqrt() - 1)[:, None]
 
 
 class _Layer(nn.Module):

@@ -12,11 +12,11 @@ from synthtext_zh.reading import Margins
 # (least, most, likeliest), as shares of the text's height.
 _LOOSE_SIDES, _LOOSE_ENDS = (-0.04, 0.42, 0.06), (-0.05, 0.6, 0.15)
 _TIGHT_SIDES, _TIGHT_ENDS = (-0.16, 0.16, 0.0), (-0.12, 0.25, 0.02)
-_CLIPPED_TAILS = (-0.24, -0.08, -0.18)  # a box that follows the baseline, or the top of the small letters
+_CLIPPED_TAILS = (-0.25, -0.06, -0.18)  # a box that follows the baseline, or the top of the small letters
 _LINE_GAP = (0.03, 0.25)
 
 _DESCENDERS = frozenset("gjpqy")
-_SHARE_WITHOUT_DESCENDERS, _SHARE_WITHOUT_ASCENDERS = 0.45, 0.15  # of the tight boxes
+_SHARE_WITHOUT_DESCENDERS, _SHARE_WITHOUT_ASCENDERS = 0.45, 0.25  # of the tight boxes
 _SKEW = 0.05  # the spread of a corner across its line, in heights
 _SKEWED_SHARE = 0.4
 
@@ -37,7 +37,7 @@ def random_margins(rng: Random, text: str, tight: bool) -> Margins:
     if tight and text.isascii():
         if not _DESCENDERS.isdisjoint(text) and rng.random() < _SHARE_WITHOUT_DESCENDERS:
             below = rng.triangular(*_CLIPPED_TAILS)
-        elif not text.isupper() and any(map(str.islower, text)) and rng.random() < _SHARE_WITHOUT_ASCENDERS:
+        if not text.isupper() and any(map(str.islower, text)) and rng.random() < _SHARE_WITHOUT_ASCENDERS:
             above = rng.triangular(*_CLIPPED_TAILS)
         before, after = max(before, _LOOSE_ENDS[0]), max(after, _LOOSE_ENDS[0])  # or a narrow letter is lost
     return before, above, after, below

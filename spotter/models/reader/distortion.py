@@ -124,6 +124,11 @@ def _invert(x: Tensor, _: float) -> Tensor:
     return -x
 
 
+def _invert_parts(x: Tensor, _: float) -> Tensor:
+    """A headline may change from dark on light to light on dark."""
+    return x * _field(x, 1, cell=3, flat=True).sign()
+
+
 def _show_through(x: Tensor, strength: float) -> Tensor:
     """Behind a watermark lies a picture, or other text at another size."""
     height, length = x.shape[2:]
@@ -171,6 +176,7 @@ _EFFECTS = (
     _Effect(_uneven_colour, "light", share=0.2),
     _Effect(_uneven_contrast, "light", share=0.4),
     _Effect(_invert, "light", share=0.3),
+    _Effect(_invert_parts, "light", share=0.04, scales_share=True),
     _Effect(_show_through, "light", share=0.15),
     _Effect(_patches, "light", share=0.15),
     _Effect(_uneven_light, "light", share=0.3),

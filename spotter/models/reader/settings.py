@@ -51,6 +51,7 @@ class Cropping(Settings):
 
     tight: Share = 0.55  # boxes that touch or clip the characters; the others have room around them
     neighbours: Share = 0.25  # the edges of other lines show in the margins, where there is room
+    watermarks: Share = 0.35  # of those on plain backgrounds: translucent, over a scene of the same batch
     small: Share = 0.38  # reduced to a few pixels, and compressed
     min_hanzi_px: float = Field(default=9, ge=4)  # the least height of such text
     min_latin_px: float = Field(default=6, ge=4)
