@@ -52,7 +52,7 @@ def _request(words: tuple[str, ...], keywords_file: Path | None, **options: Any)
 def train(**options: Any) -> None:
     """Train the keyword R-CNN into the folder RUN. The same command resumes a stopped run.
 
-    Presets: lite, lite-gpu, paper-mtwi2018 and paper-rctw17.
+    Presets: lite, paper-mtwi2018 and paper-rctw17; lite-mix with --from. For a GPU: lite-gpu and lite-mix-gpu.
     """
     request = _request(**options)
     from ..training.loop import carry_out
@@ -67,7 +67,8 @@ def train(**options: Any) -> None:
 def train_reader(front_end: str | None, **options: Any) -> None:
     """Train the line reader, which finds any keyword, into the folder RUN. The same command resumes a stopped run.
 
-    Presets: chinese and chinese-gpu (scene text, rendered while training), and handwriting (give --real).
+    Presets: chinese (scene text, rendered while training), chinese-tune (with --from) and handwriting (with --real).
+    For a GPU: chinese-gpu and chinese-tune-gpu.
     """
     if front_end:
         options["changes"] += (f"network.front_end={front_end}",)

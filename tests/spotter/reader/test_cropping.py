@@ -1,4 +1,5 @@
 from random import Random
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from spotter.models.reader.batches import UNKNOWN, Batcher
 from spotter.models.reader.cropping import add_neighbours, clutter, random_margins, scanned, shrink
 from spotter.models.reader.settings import ReaderPreset
+from spotter.models.reader.watermarks import as_watermark
 from synthtext_zh import Recipe, Renderer
 from synthtext_zh.geometry import rectangle
 from synthtext_zh.reading import BLANK, Alphabet
@@ -75,3 +77,32 @@ def test_a_turned_line_has_nothing_to_read():
     batch = batch_of("今天全场五折", turned=1)
     assert len(batch["labels"]) == 0 and (batch["frames"] == BLANK).all()
     assert 0 < batch["horizontal"] < len(batch["pixels"])
+
+
+def word_on_paper():
+    flat = np.full((40, 130, 3), 235, np.uint8)
+    cv2.putText(flat, "TEXT", (8, 32), cv2.FONT_HERSHEY_SIMPLEX, 1.4, (20, 20, 20), 4)
+    return flat
+
+
+def scene_of(image, *polygons):
+    return SimpleNamespace(image=image, lines=[SimpleNamespace(polygon=polygon) for polygon in polygons])
+
+
+def test_a_watermark_keeps_the_shape_of_its_ink_and_shows_the_scene_around_it():
+    flat, scene = word_on_paper(), scene_of(np.full((300, 300, 3), (30, 120, 60), np.uint8))
+    marks = [as_watermark(Random(seed), flat, 32, [scene]) for seed in range(40)]
+    marks = [mark for mark in marks if mark is not flat]
+    assert len(marks) > 30
+    for mark in marks:
+        changed = (mark != scene.image[0, 0]).any(axis=2)
+        ink = cv2.resize(255 - flat[..., 0], mark.shape[1::-1], interpolation=cv2.INTER_AREA) > 40
+        assert 0.1 < changed.mean() < 0.7
+        assert changed[cv2.dilate(ink.view(np.uint8), np.ones((5, 5))) == 0].mean() < 0.01
+
+
+def test_no_watermark_is_invisible_or_lies_on_another_line():
+    flat, white = word_on_paper(), np.full((300, 300, 3), 255, np.uint8)
+    for seed in range(40):
+        assert as_watermark(Random(seed), flat, 32, [scene_of(white)]).min() < 243
+        assert as_watermark(Random(seed), flat, 32, [scene_of(white, rectangle(0, 0, 300, 300))]) is flat
