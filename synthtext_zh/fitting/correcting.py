@@ -44,8 +44,8 @@ def probe(recipe: Recipe, seed: int, count: int, workers: int, advance: Advance)
 def _probe(renderer: Renderer, index: int) -> Probe:
     sample = renderer.render(index)
     image = decode_jpeg(sample.jpeg)  # `sample.image` would stay in the sample, and be sent back with it
-    lines = observing.read(image, is_line=renderer.recipe.scene.kind == "line").lines
-    return Probe(sample, observing.observe(image, lines))
+    reading = observing.read(image, is_line=renderer.recipe.scene.kind == "line")
+    return Probe(sample, observing.observe(image, reading))
 
 
 class Corrector:
@@ -72,7 +72,8 @@ class Corrector:
 
     def _rewriting(self, real: Sequence[Observation], ours: Sequence[Observation]) -> None:
         values = self.values
-        more = _step([pooled(real, "lines").sum()], [pooled(ours, "lines").sum()])
+        # A new line that the reader cannot read is there all the same, and calls for no other.
+        more = _step([pooled(real, "found").sum()], [pooled(ours, "found").sum()])
         lines = more * (values["rewrite.filled"] + values["rewrite.elsewhere"])  # for each old line
         values["rewrite.elsewhere"] = np.clip(lines - 1, _MIN_ELSEWHERE, _MAX_ELSEWHERE)
         values["rewrite.filled"] = np.clip(lines - values["rewrite.elsewhere"], _MIN_FILLED, 1)
@@ -81,7 +82,7 @@ class Corrector:
 
     def _scattering(self, real: Sequence[Observation], ours: Sequence[Observation]) -> None:
         values = self.values
-        more = _step(pooled(real, "lines"), pooled(ours, "lines"))
+        more = _step([_typical_count(real)], [_typical_count(ours)])
         values["layout.lines"] = (np.array(values["layout.lines"]) * more).clip(1, MAX_LINES).tolist()
         higher = [_step(heights_at(real, values["size"]), pooled(ours, "height"), each) for each in PERCENTILES]
         values["layout.height"] = np.sort(np.multiply(values["layout.height"], higher)).clip(*HEIGHT_PX).tolist()
@@ -101,6 +102,11 @@ class Corrector:
         missing = np.percentile(real, _NOISY_PERCENTILE) ** 2 - np.percentile(ours, _NOISY_PERCENTILE) ** 2
         variance = self.values["camera.noise"] ** 2 + missing / _NOISE_THERE**2
         self.values["camera.noise"] = min(math.sqrt(max(variance, 0)), _MAX_NOISE)
+
+
+def _typical_count(pictures: Sequence[Observation]) -> float:
+    """Of lines. It lies near the median, but does not jump from 2 to 3 as that does."""
+    return math.expm1(np.log1p(pooled(pictures, "lines")).mean())
 
 
 def _step(real: Sequence[float] | np.ndarray, ours: Sequence[float] | np.ndarray, percentile: float = 50) -> float:

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..geometry import Size
+from ..layout.font import MIN_SIZE
 from ..layout.sampling import TILTED
+from ..scenes.pages import MAX_TEXT_SIZE
 from ..text.traditional import to_simplified, to_traditional
 from .kinds import PAGES, RECIPES, SCATTERED, kind_of
 from .observing import Observation, pooled
@@ -22,6 +24,7 @@ MAX_LINES = 500
 CONTRAST = (32, 70)  # below it, thin text is no longer surely legible; above it, colours are changed too much
 FAINT_PERCENTILE = 10
 
+_RANGE_PERCENTILES = (20, 80)
 _REWRITTEN = 0.75  # share of the samples, if nearly every picture has lines to write again
 _MIN_KIND_SHARE = 0.1  # of the pictures; a rarer kind is left out
 _MAX_LINE_CHARS = 200
@@ -84,17 +87,34 @@ def _picture_values(pictures: Sequence[Findings]) -> Values:
     rewritten = _REWRITTEN * min(1, 2 * np.mean([picture.places > 0 for picture in pictures]))
     scenes = [{"use": kind, "share": math.floor(100 * share * (1 - rewritten)) / 100} for kind, share in shares.items()]
     examples = scattered(real)
-    return (_page_values(real) if next(iter(shares)) in PAGES else {}) | {
-        "extends": RECIPES[next(iter(shares))],
-        "size": list(size),
-        "scene.kind": "rewrite" if rewritten else next(iter(shares)),
-        "scenes": scenes if rewritten else scenes[1:],
-        "rewrite.filled": 1.0,
-        "rewrite.elsewhere": 0.1,
-        "rewrite.height": 1.0,
-        "layout.lines": np.percentile(pooled(examples, "lines"), (20, 80)).clip(1, MAX_LINES).tolist(),
-        "layout.height": np.percentile(heights_at(examples, size), PERCENTILES).clip(*HEIGHT_PX).tolist(),
-    }
+    text_sizes = {f"{kind}.text_size": _text_size(real, kind, size) for kind in shares if kind not in SCATTERED}
+    return (
+        (_page_values(real) if next(iter(shares)) in PAGES else {})
+        | text_sizes
+        | {
+            "extends": RECIPES[next(iter(shares))],
+            "size": list(size),
+            "scene.kind": "rewrite" if rewritten else next(iter(shares)),
+            "scenes": scenes if rewritten else scenes[1:],
+            "rewrite.filled": 1.0,
+            "rewrite.elsewhere": 0.1,
+            "rewrite.height": 1.0,
+            "layout.lines": _line_counts(examples),
+            "layout.height": np.percentile(heights_at(examples, size), PERCENTILES).clip(*HEIGHT_PX).tolist(),
+        }
+    )
+
+
+def _line_counts(real: Sequence[Observation]) -> list[float]:
+    """Scenes sample evenly from this range, so its middle is the median. A few crowded pictures must not lift it."""
+    few, median = np.percentile(pooled(real, "lines"), (_RANGE_PERCENTILES[0], 50))
+    return np.clip([few, 2 * median - few], 1, MAX_LINES).tolist()
+
+
+def _text_size(real: Sequence[Observation], kind: str, size: Size) -> list[int]:
+    """Of the body of pages or screens. A line of hanzi is about an em high."""
+    bodies = [np.median(heights_at([picture], size)) for picture in real if kind_of(picture) == kind]
+    return np.percentile(bodies, _RANGE_PERCENTILES).clip(MIN_SIZE, MAX_TEXT_SIZE).round().astype(int).tolist()
 
 
 def _page_values(real: Sequence[Observation]) -> Values:

@@ -28,7 +28,8 @@ class Reading(NamedTuple):
 
 class Observation(NamedTuple):
     size: Size
-    # As in `Figures`. Also "latin", one a line; and "brightness", "noise", "blur", "flat" and "paper", one a picture.
+    # As in `Figures`. Also "latin", one a line; and "brightness", "noise", "blur", "flat", "paper" and "found" (lines,
+    # read or not), one a picture.
     values: dict[str, list[float]]
 
 
@@ -49,7 +50,8 @@ def read(image: np.ndarray, is_line: bool) -> Reading:
     return Reading(lines, unread, tuple(line.polygon for line in others), page.quarters)
 
 
-def observe(image: np.ndarray, lines: Sequence[TextLine]) -> Observation:
+def observe(image: np.ndarray, reading: Reading) -> Observation:
+    lines = reading.lines
     figures, grey = Figures(), cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
     measure_lines(image, [line.text for line in lines], [line.polygon for line in lines], figures)
     thick = [line.polygon for line in lines if min(extent(line.polygon)) >= _MIN_EDGE_THICKNESS_PX]
@@ -57,6 +59,7 @@ def observe(image: np.ndarray, lines: Sequence[TextLine]) -> Observation:
     values = {
         **figures.values,
         "latin": [float(not any(map(is_hanzi, line.text))) for line in lines],
+        "found": [len(lines) + len(reading.unread)],
         "brightness": [float(grey.mean())],
         "noise": [pixel_measures.noise(grey)],
         "blur": [median(sigmas)] if sigmas else [],

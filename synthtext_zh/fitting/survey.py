@@ -84,7 +84,7 @@ class Surveyor:
         if reading.quarters and not labelled.polygons:
             image = np.ascontiguousarray(np.rot90(image, reading.quarters))
             reading = observing.read(image, self.are_lines)
-        observation = observing.observe(image, reading.lines)
+        observation = observing.observe(image, reading)
         findings = Findings(name, labelled.path, labelled.upright, observation, quality, reduced=scale < 1)
         if not labelled.texts:
             findings.texts = [line.text for line in reading.lines if _is_sure(line)]

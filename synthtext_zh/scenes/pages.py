@@ -23,7 +23,8 @@ from ..settings import Rising
 from .context import SceneContext
 from .ornaments import ORNAMENTS, SYMBOLS
 
-Pixels = Annotated[int, Field(ge=MIN_SIZE, le=400)]
+MAX_TEXT_SIZE = 400
+Pixels = Annotated[int, Field(ge=MIN_SIZE, le=MAX_TEXT_SIZE)]
 TextSize = Annotated[tuple[Pixels, Pixels], Rising]  # px per em
 
 REGULAR, BOLD = (350, 500), (600, 800)  # ranges of font weights

@@ -69,7 +69,10 @@ class Imitation:
 
     def _pattern(self, request: TextRequest) -> str:
         rows = request.rng.choices(self._latin if request.role == "latin" else self._chinese, k=_PATTERN_TRIES)
-        return next((row for row in rows if len(row) <= request.max_chars), rows[0])
+        if len(rows[0]) <= request.max_chars:
+            return rows[0]
+        # In place of a long line comes the longest that fits, or lines would be shorter than the user's.
+        return max((row for row in rows if len(row) <= request.max_chars), key=len, default=rows[0])
 
     def _word(self, rng: Random, old: str, before: str) -> str:
         shape = _shape(old)

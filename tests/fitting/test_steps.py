@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import Counter
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -15,11 +16,13 @@ from synthtext_zh import Recipe, Sample
 from synthtext_zh.fitting import pixel_measures
 from synthtext_zh.fitting.correcting import Corrector, Probe
 from synthtext_zh.fitting.erasing import erase
+from synthtext_zh.fitting.estimates import estimate
 from synthtext_zh.fitting.faces import CROP_MARGINS, FaceMatcher, face_factors
 from synthtext_zh.fitting.kinds import kind_of
 from synthtext_zh.fitting.observing import Observation
 from synthtext_zh.fitting.placing import free_quads
 from synthtext_zh.fitting.recipe_file import recipe_text
+from synthtext_zh.fitting.survey import Findings
 from synthtext_zh.geometry import rectangle, rectify
 from synthtext_zh.glyphs import FontSet
 
@@ -96,8 +99,15 @@ def test_noise_blur_and_quality_are_measured(tmp_path):
         assert pixel_measures.jpeg_quality(tmp_path / "a.jpg") == quality
 
 
-def seen(size=(800, 600), lines=10, height=30, flat=0.0, paper=0.0, blur=1.0, noise=1.0):
-    values = {"lines": [lines], "flat": [flat], "paper": [paper], "blur": [blur], "noise": [noise]}
+def seen(size=(800, 600), lines=10, height=30, flat=0.0, paper=0.0, blur=1.0, noise=1.0, unread=0):
+    values = {
+        "lines": [lines],
+        "found": [lines + unread],
+        "flat": [flat],
+        "paper": [paper],
+        "blur": [blur],
+        "noise": [noise],
+    }
     return Observation(size, values | {"height": [height] * lines, "length": [6] * lines, "contrast": [90] * lines})
 
 
@@ -108,6 +118,8 @@ def seen(size=(800, 600), lines=10, height=30, flat=0.0, paper=0.0, blur=1.0, no
         ("advert", seen((800, 800), flat=0.5, paper=0.8)),
         ("document", seen((1240, 1754), 60, 22, flat=0.6, paper=0.9)),
         ("receipt", seen((500, 1400), 40, 22, paper=0.9)),
+        ("screen", seen((1920, 1080), 50, 16, flat=0.7, paper=0.8)),
+        ("document", seen((1754, 1240), 60, 22, flat=0.6, paper=0.9)),
         ("screen", seen((1080, 2340), 30, 40, flat=0.7)),
     ],
 )
@@ -127,6 +139,28 @@ def test_the_loop_makes_up_for_what_the_renderer_loses():
         corrector.correct("street", [Probe(Sample(b"", (800, 600), (), (), (), "a"), ours)], is_main=True)
     assert (lines, height, blur, noise) == pytest.approx((20, 30, 2, 4), rel=0.06)
     assert values["camera.blur"] == 1
+
+
+def test_new_lines_that_are_hard_to_read_call_for_no_more_lines():
+    values = {"rewrite.filled": 1.0, "rewrite.elsewhere": 0.1, "rewrite.height": 1.0}
+    probe = Probe(Sample(b"", (800, 600), (), (), (), "a"), seen(lines=6, unread=4))
+    Corrector(values, {"a": seen(lines=10)}).correct("rewrite", [probe], is_main=False)
+    assert values["rewrite.elsewhere"] == pytest.approx(0.1)
+
+
+def estimated(*pictures):
+    for picture in pictures:
+        picture.values.update({name: [0] * picture.values["lines"][0] for name in ("angle", "latin", "vertical")})
+    return estimate([Findings("a", Path(), True, picture, 90, False) for picture in pictures], ["字"], are_lines=False)
+
+
+def test_a_few_crowded_pictures_do_not_lift_the_number_of_lines():
+    assert np.mean(estimated(*(seen(lines=count) for count in (1, 1, 2, 2, 2, 9, 30)))["layout.lines"]) == 2
+
+
+def test_pages_get_the_size_of_the_real_print():
+    values = estimated(*(seen((1240, 1754), 60, height, flat=0.6, paper=0.9) for height in (40, 40, 44, 44)))
+    assert tomllib.loads(recipe_text(values, {}))["document"] == {"text_size": [40, 44]}
 
 
 def test_names_stay_text_in_the_recipe():
