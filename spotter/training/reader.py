@@ -33,7 +33,7 @@ _MORE_CHARSETS = {
     "signs": "£¥€©®™°℃×÷の",
     "variants": "僞剮叄啓囧峯巋摳撣擯攢敍漚澇烴爲牀癰皁竈羣藴蟄衆衞裏説謅謾讕躥鄖鄲醖釺鈎鉢銥鋭鍁鍘鍺鐐閲閹顴饋",
 }
-_HARDSHIPS = ("tight", "neighbours", "watermarks", "small", "scanned", "turned")  # the shares of `cropping`
+_HARDSHIPS = ("tight", "neighbours", "watermarks", "small", "scanned", "turned", "textless")  # the shares of `cropping`
 _IMPRINT_COPIES = 4  # of each new hanzi
 _IMPRINT_KNOWN = 400  # known hanzi that are shown beside them
 _IMPRINT_LINE_CHARS = 12

@@ -31,9 +31,10 @@ from synthtext_zh.reading import (
 )
 
 from ..preset import Batch
+from .clutter import MIN_SCENE_PX, textless_window
 from .cropping import add_neighbours, clutter, flatten, random_margins, scanned, shrink, skewed
 from .settings import Cropping, ReaderPreset
-from .watermarks import MIN_SCENE_PX, as_watermark
+from .watermarks import as_watermark
 
 UNKNOWN = -100  # a frame whose label is not known, or may be either of two
 
@@ -66,7 +67,8 @@ class Batcher:
             for item in items
             for example in (self._synthetic(item, scenes, rng) if isinstance(item, Sample) else self._real(item, rng))
             for piece in _pieces(example, self.preset.strip - GAP)
-        ] or [self._nothing()]
+        ]
+        examples = [*examples, *self._textless(scenes, rng)] or [self._nothing()]
         strips = pack([example.crop for example in examples], self.preset.strip, steady=True)
         inputs = {"pixels": torch.from_numpy(strips.pixels), "horizontal": strips.horizontal}
         return inputs | self._targets(strips, examples)
@@ -115,6 +117,14 @@ class Batcher:
         quarters = rng.choice((1, 2, 2, 3) if any(map(is_hanzi, text)) else (1, 2, 2))
         turned = np.ascontiguousarray(np.rot90(flat[:, : _TURNED_HEIGHTS * len(flat)], quarters))
         return Example(_normalised(turned, quarters != 2, self.preset.network.height, 1), [], np.empty((0, 2)))
+
+    def _textless(self, scenes: Sequence[Sample], rng: random.Random) -> Iterator[Example]:
+        """A reader that says nothing about clutter lets a search drop it."""
+        network = self.preset.network
+        for scene in scenes if network.kind == "scene" else ():
+            if rng.random() < self.preset.cropping.textless and (window := textless_window(rng, scene)) is not None:
+                vertical = len(window) > window.shape[1]
+                yield Example(_normalised(window, vertical, network.height, 1), [], np.empty((0, 2)))
 
     def _real(self, item: LabelledImage, rng: random.Random) -> Iterator[Example]:
         height, handwritten = self.preset.network.height, self.preset.network.kind == "handwriting"

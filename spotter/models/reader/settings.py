@@ -57,6 +57,7 @@ class Cropping(Settings):
     min_latin_px: float = Field(default=6, ge=4)
     scanned: Share = 0.25  # of the others, on plain backgrounds: black and white, with thin or broken strokes
     turned: Share = 0.015  # upside down or on their side; nothing is to be read there
+    textless: Share = 0.4  # of the whole scenes: these also give a crop with no text in it
 
 
 class ReaderPreset(Preset):

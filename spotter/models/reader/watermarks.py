@@ -8,7 +8,7 @@ import numpy as np
 
 from synthtext_zh import Sample
 
-MIN_SCENE_PX = 200  # the shorter side of a picture that can lie under a watermark
+from .clutter import busy_window
 
 _HEIGHT_PX = (15, 56)  # of a watermark's text
 _OPACITY = (0.22, 0.85)
@@ -16,7 +16,6 @@ _WHITE_SHARE, _BLACK_SHARE = 0.4, 0.2  # the others have any colour
 _HOLLOW_SHARE, _EMBOSSED_SHARE = 0.12, 0.2
 _MIN_HOLLOW_PX = 24
 _INK_PERCENTILE = 92  # of the distances from the background's colour; it counts as full ink
-_WINDOWS_TRIED = 4
 _MAX_UNDER_TEXT = 0.25  # of a window; more of another line would be read instead
 _VISIBLE_LEVELS = 14  # a smaller change of a pixel is lost
 _MIN_VISIBLE_SHARE = 0.75  # of the ink
@@ -30,7 +29,7 @@ def as_watermark(rng: Random, flat: np.ndarray, text_height_px: float, scenes: S
     height_px = rng.uniform(*_HEIGHT_PX)
     size = [max(2, round(side * height_px / text_height_px)) for side in flat.shape[1::-1]]
     ink = cv2.resize(_ink(flat), size, interpolation=cv2.INTER_AREA)
-    under = _busy_window(rng, rng.choice(scenes), ink.shape)
+    under = busy_window(rng, rng.choice(scenes), size, _MAX_UNDER_TEXT)
     if under is None:
         return flat
     colour, opacity, chance = _colour(rng), rng.uniform(*_OPACITY), rng.random()
@@ -50,21 +49,6 @@ def _ink(flat: np.ndarray) -> np.ndarray:
     background = np.median(flat[[0, -1]], axis=(0, 1)).astype(np.float32)
     distance = np.abs(flat - background).sum(axis=2)
     return (distance / max(float(np.percentile(distance, _INK_PERCENTILE)), distance.max() / 2, 1)).clip(0, 1)
-
-
-def _busy_window(rng: Random, scene: Sample, shape: tuple[int, ...]) -> np.ndarray | None:
-    """The most varied of a few parts of the scene that hold little of its lines."""
-    image, (height, width) = scene.image, shape
-    if height > image.shape[0] or width > image.shape[1]:
-        return None
-    boxes = np.array([[*line.polygon.min(0), *line.polygon.max(0)] for line in scene.lines]).reshape(-1, 4)
-    windows = []
-    for _ in range(_WINDOWS_TRIED):
-        left, top = rng.randint(0, image.shape[1] - width), rng.randint(0, image.shape[0] - height)
-        shared = np.minimum(boxes[:, 2:], (left + width, top + height)) - np.maximum(boxes[:, :2], (left, top))
-        if shared.clip(0).prod(axis=1).sum() <= _MAX_UNDER_TEXT * width * height:
-            windows.append(image[top : top + height, left : left + width])
-    return max(windows, key=lambda window: cv2.meanStdDev(window)[1].sum(), default=None)
 
 
 def _colour(rng: Random) -> np.ndarray:

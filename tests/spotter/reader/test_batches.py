@@ -48,7 +48,7 @@ def batch_of(shapes, seed=0, **changes):
     rng = random.Random(seed)
     texts = ["".join(rng.choices(list(COLOURS), k=count)) for count in (3, 4, 7, 21) for _ in shapes]
     preset = ReaderPreset().changed(
-        {"strip": 384, "cropping.small": 0, "cropping.scanned": 0, "cropping.turned": 0, **changes}
+        {"strip": 384, "cropping": dict.fromkeys(["small", "scanned", "turned", "watermarks", "textless"], 0)} | changes
     )
     return Batcher(preset, ALPHABET)(list(map(coloured, texts, shapes * 4)), rng), texts, preset
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from spotter.models.reader.batches import UNKNOWN, Batcher
+from spotter.models.reader.clutter import textless_window
 from spotter.models.reader.cropping import add_neighbours, clutter, random_margins, scanned, shrink
 from spotter.models.reader.settings import ReaderPreset
 from spotter.models.reader.watermarks import as_watermark
@@ -86,7 +87,7 @@ def word_on_paper():
 
 
 def scene_of(image, *polygons):
-    return SimpleNamespace(image=image, lines=[SimpleNamespace(polygon=polygon) for polygon in polygons])
+    return SimpleNamespace(image=image, lines=[SimpleNamespace(polygon=polygon) for polygon in polygons], ignore=())
 
 
 def test_a_watermark_keeps_the_shape_of_its_ink_and_shows_the_scene_around_it():
@@ -106,3 +107,12 @@ def test_no_watermark_is_invisible_or_lies_on_another_line():
     for seed in range(40):
         assert as_watermark(Random(seed), flat, 32, [scene_of(white)]).min() < 243
         assert as_watermark(Random(seed), flat, 32, [scene_of(white, rectangle(0, 0, 300, 300))]) is flat
+
+
+def test_a_textless_window_touches_no_line_and_no_ignore_region():
+    image = np.zeros((300, 400, 3), np.uint8)
+    image[100:140, 50:350] = image[220:230, 20:120] = 255  # the busiest parts, were they allowed
+    scene = scene_of(image, rectangle(50, 100, 350, 140))
+    scene.ignore = (rectangle(20, 220, 120, 230),)
+    windows = [window for seed in range(100) if (window := textless_window(Random(seed), scene)) is not None]
+    assert len(windows) > 50 and not any(window.any() for window in windows)

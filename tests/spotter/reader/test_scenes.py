@@ -25,7 +25,7 @@ def trained(train, tmp_path_factory):
     (folder / "recipe.toml").write_text(RECIPE, encoding="utf-8")
     changes = [f"charsets=['{folder / 'text.txt'}']", "batch=8", "strip=256", "learning_rate=0.01"]
     changes += ["recipe.layout.vertical=0.5", *(f"distortion.{kind}=0" for kind in Distortion.model_fields)]
-    changes += [f"cropping.{kind}=0" for kind in ("tight", "neighbours", "small", "scanned", "turned")]
+    changes += [f"cropping.{kind}=0" for kind in ("tight", "neighbours", "watermarks", "small", "scanned", "turned")]
     model = train(folder / "run", "--recipe", folder / "recipe.toml", "--steps", 250, changes=changes).model
     renderer = Renderer(Recipe.load(folder / "recipe.toml"), seed=1)
     return model, [renderer.render(i) for i in range(60)]
