@@ -23,7 +23,7 @@ _QUANTILES = np.arange(0.05, 1, 0.1)
 _MIN_BLUR_PX, _MAX_BLUR_PX = 0.3, 6.0  # less cannot be seen
 _MAX_NOISE = 12  # more would call for text with much more contrast than the real text has
 _NOISY_PERCENTILE, _NOISE_THERE = 80, 0.67  # such a picture gets this share of `camera.noise`
-_MIN_ELSEWHERE, _MAX_ELSEWHERE = 0.05, 1.0
+_MIN_ELSEWHERE, _MAX_ELSEWHERE = 0.05, 0.25  # more would be a different layout, and of small lines alone
 _MIN_FILLED, _MIN_HEIGHT = 0.5, 0.7
 
 

@@ -42,7 +42,7 @@ def find_inputs(data: Path, are_lines: bool | None = None, most: int | None = No
             skipped = Counter({why: count for why, count in skipped.items() if not why.startswith("no text boxes")})
     if not pictures:
         raise InputError(f"{data}: holds no picture files")
-    shuffled = Random(0).sample(pictures, len(pictures))
+    shuffled = Random(0).sample(sorted(pictures, key=lambda image: image.path), len(pictures))
     if are_lines is None:
         are_lines = _look_like_lines(shuffled[:_SIZES_LOOKED_AT])
     sample = sorted(shuffled[: most or (MAX_CROPS if are_lines else MAX_PICTURES)], key=lambda image: image.path)
