@@ -38,8 +38,8 @@ class Replay:
     seed: int = 0
     images_for_coverage: int = 0
 
-    def render(self, index: int) -> Sample:
-        return self.samples[index % len(self.samples)]
+    def render_many(self, indices: range) -> list[Sample]:
+        return [self.samples[index % len(self.samples)] for index in indices]
 
 
 def cpu() -> float:

@@ -38,6 +38,9 @@ class Line:
     block: int = OWN_BLOCK  # the lines of one sign, paragraph or cell share it, and follow each other in the sample
     cell: Cell | None = None
 
+    def moved(self, polygon: np.ndarray, char_quads: np.ndarray) -> "Line":
+        return Line(self.text, polygon, char_quads, self.vertical, self.font, self.block, self.cell)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Keyword:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import accumulate
 from random import Random
 from typing import Protocol
@@ -78,7 +78,7 @@ class Picture:
     def move_labels(self, move: Callable[[np.ndarray], np.ndarray]) -> None:
         """Pass every float32 (..., 2) array of points through `move`. Lines that leave the frame are then ignored."""
         moved = iter(_moved_together(move, [part for line in self.lines for part in (line.polygon, line.char_quads)]))
-        lines = [replace(line, polygon=next(moved), char_quads=next(moved)) for line in self.lines]
+        lines = [line.moved(next(moved), next(moved)) for line in self.lines]
         inside = [is_inside(line.polygon, self.size) for line in lines]
         cut = [line.polygon for line, kept in zip(lines, inside, strict=True) if not kept]
         new_index = np.cumsum(inside) - 1

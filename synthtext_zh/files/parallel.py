@@ -4,6 +4,7 @@ Each worker has a pipe of its own. The standard library's pools share one, and h
 in the middle of sending a large result.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -15,6 +16,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
@@ -124,7 +126,19 @@ class LocalPool:
         return self.workers
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-        return ordered_map(function, items, self.workers)
+        gc.freeze()
+        try:
+            yield from ordered_map(partial(_then_freeze, function), items, self.workers)
+        finally:
+            gc.unfreeze()
+
+
+def _then_freeze(function: Callable[[Item], Result], item: Item) -> Result:
+    """What outlives a job is in a cache, where the garbage collector need not search again and again."""
+    result = function(item)
+    gc.collect()
+    gc.freeze()
+    return result
 
 
 class Advance(Protocol):

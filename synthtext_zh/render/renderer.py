@@ -1,11 +1,13 @@
 """The renderer: sample `i` is a pure function of the recipe, the assets, the seed and `i`."""
 
+import math
 import operator
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from ..layout.typesetter import Typesetter
 from ..randomness import Streams
 from ..recipe import Recipe
 from ..scenes import SceneContext
+from .camera import Shot
 from .labelling import add_labels
 from .painting import paint_plan
 from .pipeline import Pipeline
@@ -26,6 +29,20 @@ from .user_parts import GivenParts
 
 ATTEMPTS = 40  # backgrounds tried for one sample
 LARGE_BLOCK_BYTES = 30 << 20
+PIXELS_TOGETHER = 2_000_000  # of the pictures that `render_many` has in hand
+
+
+class _Planned(NamedTuple):
+    plan: Plan
+    streams: Streams
+    skipped: Counter[str]
+
+
+class _Painted(NamedTuple):
+    planned: _Planned
+    shot: Shot
+    picture: Picture
+    without_text: np.ndarray | None
 
 
 class Renderer:
@@ -70,12 +87,31 @@ class Renderer:
 
         `text` is a line that it must hold, whole. In a picture of one line it is that line.
         """
+        return self._developed(self._painted(self._planned(index, text)))
+
+    def render_many(self, indices: Iterable[int]) -> Iterator[Sample]:
+        """The same samples as `render` gives, a little sooner.
+
+        Several go through each stage together, so that the stage's code stays in the processor's cache.
+        """
+        indices, together = iter(indices), max(1, PIXELS_TOGETHER // math.prod(self.recipe.size))
+        while some := list(islice(indices, together)):
+            with serial_opencv():
+                planned = [self._planned(index) for index in some]
+                painted = [self._painted(each) for each in planned]
+                samples = [self._developed(each) for each in painted]
+            yield from samples
+
+    def _planned(self, index: int, text: str | None = None) -> _Planned:
         if (index := operator.index(index)) < 0:
             raise IndexError(f"no sample {index}: they run from 0 and have no end to count back from")
-        pipeline, outputs = self._pipeline, self.recipe.outputs
-        streams, skipped = pipeline.streams.below(index), Counter[str]()
+        streams, skipped = self._pipeline.streams.below(index), Counter[str]()
         plan = self._plan(index, None if text is None else self._checked(text), streams.below("scene"), skipped)
+        return _Planned(plan, streams, skipped)
 
+    def _painted(self, planned: _Planned) -> _Painted:
+        pipeline, outputs = self._pipeline, self.recipe.outputs
+        plan, streams, _ = planned
         shot = pipeline.camera.shot(streams.below("camera"))
         picture = Picture(plan.image, ignore=list(plan.ignore), nearness=plan.nearness, lit=plan.lit)
         shot.before_text(picture)
@@ -83,9 +119,13 @@ class Renderer:
         without_text = picture.image.copy() if outputs.clean else None
 
         picture.mask = np.zeros(picture.image.shape[:2], np.uint8) if outputs.mask else None
-        painted = paint_plan(picture, plan, pipeline.stylist, streams.below("paint"))
-        add_labels(picture, painted, pipeline.text.keywords_in)
+        lines = paint_plan(picture, plan, pipeline.stylist, streams.below("paint"))
+        add_labels(picture, lines, pipeline.text.keywords_in)
+        return _Painted(planned, shot, picture, without_text)
 
+    @staticmethod
+    def _developed(painted: _Painted) -> Sample:
+        (plan, _, skipped), shot, picture, without_text = painted
         clean_jpeg = None if without_text is None else shot.develop(replace(picture, image=without_text, mask=None))
         jpeg = shot.develop(picture)
         return Sample(

@@ -21,6 +21,7 @@ from ..text import Role, SampleText, TextMixer
 
 Background = TypeVar("Background", View, Crop, ErasedPicture)
 
+USUAL_MAX_CHARS = (6, 24)  # of a line of bundled text
 LIGHT_SPREAD = 0.9  # radians; shadows fall about downwards
 # Samples that hold `coverage` leave one photograph in so many alone, which a validation set can then have to itself.
 RESERVED_ONE_IN = 5

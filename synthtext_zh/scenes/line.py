@@ -14,14 +14,13 @@ from ..layout.wrapping import MAX_ANGLE, wrapped
 from ..randomness import weighted
 from ..settings import Settings, Share
 from ..text import Role
-from .context import SceneContext
+from .context import USUAL_MAX_CHARS, SceneContext
 from .filler import filler
 from .flat import plain_or_gradient
 from .gloss import STEPS, Gloss
 
 ROLES: dict[Role, float] = {"title": 9, "detail": 6, "tag": 1.5, "price": 1}
 COLUMN_ROLES: dict[Role, float] = {"title": 3, "detail": 1}
-USUAL_MAX_CHARS = (6, 24)  # of bundled text
 
 # Lengths are times the crop's height.
 TEXT_HEIGHT = 0.8  # about

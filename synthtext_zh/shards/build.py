@@ -147,7 +147,7 @@ def _render_job(renderer: "Renderer", version: str, fingerprints: dict[str, str]
             f"a worker sees other {' and '.join(changed)} than this process: "
             "keep them on shared storage, at the same path and unchanged"
         )
-    return pack(map(renderer.render, span), span.start)
+    return pack(list(renderer.render_many(span)), span.start)
 
 
 def _take(batchs: Iterator[Batch], samples: int) -> Iterator[Batch]:

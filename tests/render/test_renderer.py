@@ -23,6 +23,7 @@ def test_a_sample_depends_on_seed_and_index_alone(name):
     forwards = [first.render(index).jpeg for index in range(8)]
     second = pickle.loads(pickle.dumps(first))  # as a DataLoader sends it to a worker
     assert [second.render(index).jpeg for index in np.arange(8)[::-1]][::-1] == forwards
+    assert [sample.jpeg for sample in first.render_many(range(8))] == forwards
     assert len({*forwards, Renderer(Recipe.load(name), seed=6).render(0).jpeg}) == 9
 
 

@@ -80,6 +80,9 @@ class HandRenderer:
         self.asked.append(index)
         return self.make(index)
 
+    def render_many(self, indices):
+        return map(self.render, indices)
+
 
 @pytest.fixture
 def sample_at():

@@ -47,9 +47,9 @@ def _shade(picture: Picture, axis: int, knots: np.ndarray, depth: float, side: i
     crease = np.exp(-np.abs(places[:, None] - knots[1:-1]).min(axis=1) / CREASE_PX)
     panel = PANEL_SHADE * (along if side > 0 else 1 - along) ** PANEL_SHADE_POWER
     shade = np.maximum(panel, crease)
-    gains = cv2.cvtColor((255 * (1 - depth * shade)).astype(np.uint8)[None], cv2.COLOR_GRAY2RGB)
-    gains = np.ascontiguousarray(gains.swapaxes(0, 1)) if axis else gains
-    gains = cv2.resize(gains, picture.size, interpolation=cv2.INTER_NEAREST)
+    levels, (width, height) = (255 * (1 - depth * shade)).astype(np.uint8), picture.size
+    grey = np.broadcast_to(levels[:, None] if axis else levels, (height, width)).copy()
+    gains = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
     cv2.multiply(picture.image, gains, picture.image, 1 / 255)
 
 
@@ -57,7 +57,7 @@ def _bend(picture: Picture, axis: int, knots: np.ndarray, slope: float) -> None:
     """Slide the picture along its creases, by an amount that zigzags from one to the next."""
     creases = knots[1:-1].tolist()
     if axis == 0:
-        picture.lines = [replace(line, polygon=_jointed(line.polygon, creases)) for line in picture.lines]
+        picture.lines = [line.moved(_jointed(line.polygon, creases), line.char_quads) for line in picture.lines]
         picture.keywords = [replace(word, polygon=_jointed(word.polygon, creases)) for word in picture.keywords]
         picture.ignore = [_jointed(polygon, creases) for polygon in picture.ignore]
     zigzag = np.cumsum([0, *(np.diff(knots) * np.resize([1, -1], len(knots) - 1))])
@@ -92,7 +92,8 @@ def _slid(image: np.ndarray, axis: int, knots: np.ndarray, shifts: np.ndarray, b
 
 def _jointed(polygon: np.ndarray, creases: list[int]) -> np.ndarray:
     """A level quad as a ribbon with a joint at each upright crease that it crosses. Other polygons stay as they are."""
-    if len(polygon) != 4:
+    xs = polygon[:, 0].tolist()
+    if len(polygon) != 4 or not any(min(xs) < x < max(xs) for x in creases):
         return polygon
     top, bottom = edges(polygon)
     (left, left_y), (right, right_y) = ((top + bottom) / 2).tolist()

@@ -27,14 +27,13 @@ class Paper(Settings):
         number = rng.randrange(len(TINTS))
         black = rng.uniform(*BLACK_LEVEL)
         white = luminance(TINTS[number]) / 255
-        kept = picture.take_contrast(white * (1 - black / 255))
-        black = 255 * max(0.0, 1 - kept / white)
+        kept = min(white, picture.take_contrast(white * (1 - black / 255)))
         band = cv2.repeat(_tile(number), 1, picture.size[0] // TILE + 2)
         for top in range(0, picture.size[1], TILE):
             rows = picture.image[top : top + TILE]
-            cv2.convertScaleAbs(rows, rows, 1 - black / 255, black)
             left = rng.randrange(TILE)  # so that the tiles do not line up
-            cv2.multiply(rows, band[: len(rows), left : left + rows.shape[1]], rows, 1 / 255)
+            # White becomes the paper, and ink is darker than that by the contrast that is kept.
+            cv2.addWeighted(rows, kept, band[: len(rows), left : left + rows.shape[1]], 1, -255 * kept, rows)
 
 
 @cache

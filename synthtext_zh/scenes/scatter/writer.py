@@ -12,7 +12,7 @@ from ...layout.signs import Arrangement, Row, Sign
 from ...layout.typesetter import ANY_WEIGHT
 from ...randomness import weighted
 from ...text import Role
-from ..context import SceneContext
+from ..context import USUAL_MAX_CHARS, SceneContext
 from .fitting import MIN_CUT_CHARS
 from .heights import line_heights
 
@@ -28,7 +28,6 @@ PARAGRAPH_SHARE = 0.6  # of signs with three rows or more: those under the headi
 SAME_FACE = 0.4  # share of rows that are in the face of the row before, although their heights differ
 
 MAX_LENGTH = 0.85  # of the picture's side
-USUAL_MAX_CHARS = (6, 24)  # of bundled text
 CHARS_AN_EM = {False: 0.92, True: 1.3}  # in a Chinese line and in a Latin one, with the usual spacing
 SHORT_ROW_CHARS = 12  # a user's row that is no longer than this is never cut; it may shrink instead
 SHRINK = 0.85  # any row may shrink to this share of its height before it is cut
