@@ -47,7 +47,7 @@ MIN_TO_ROUND = 4.0  # rounding would wipe out a finer stroke or gap
 STRESS = 3.0  # the most by which stems gain more than horizontals, as in Song faces
 STRESSED_SHARE = 0.25
 
-_EASILY_LOST = re.compile(r"[EFLT]I|rn|cl|[-.,:']")  # set tightly, these become other letters, or vanish
+_EASILY_LOST = re.compile(r"[EFLT]I|[IN]J|rn|cl|[-.,:']")  # set tightly, these become other letters, or vanish
 
 
 class Lettering(NamedTuple):
@@ -78,13 +78,16 @@ def varied_lettering(
     """
     strokes = _lightest(frozenset(used))
     script = "latin" if text.isascii() else "hanzi"
+    width = _width(rng, settings, base.face, text, script, height)
+    is_squeezed = width < VERY_NARROW[script][1]  # it has no gaps to spare, inside its glyphs or between them
     weight, heavy = _weight_change(rng, strokes, text, height), rng.random() < settings.heavy
-    heavy = heavy and (script == "latin" or height >= MIN_BOLDER_HANZI_PX)
+    heavy = heavy and not is_squeezed and (script == "latin" or height >= MIN_BOLDER_HANZI_PX)
     weight = _either(rng, settings.weight, _heaviest(strokes, script, height) if heavy else weight, (0, 0))
     spacing, touching, tightness = _spacing(rng, spaced, text), rng.random(), rng.random()
     gained = max(*weight, 0) / EM
     is_spaced = spacing >= WIDE_SPACING[0] * (LATIN_SPACING if script == "latin" else 1)
-    if height >= MIN_TOUCHING_PX[script] and not is_spaced and touching * (1 - spaced) < settings.touching:
+    may_touch = height >= MIN_TOUCHING_PX[script] and not (is_spaced or is_squeezed)
+    if may_touch and touching * (1 - spaced) < settings.touching:
         spacing = _touching(base.latin, text, tightness) + gained
     else:
         spacing += (1 if heavy else SPACING_PER_WEIGHT) * gained
@@ -95,7 +98,7 @@ def varied_lettering(
         centred=base.centred,
         stroke=_stroke_em(strokes, weight),
         weight=weight,
-        width=_width(rng, settings, base.face, text, script, height),
+        width=width,
         slant=_either(rng, settings.slant, rng.uniform(*SLANT), 0.0),
         spacing=spacing,
         rounded=rng.random() < settings.rounded and finest >= MIN_TO_ROUND,

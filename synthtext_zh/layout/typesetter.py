@@ -15,6 +15,7 @@ OWN_LATIN_FACE = 0.15  # share of Chinese lines whose ASCII characters are in a 
 LARGE_PX = 93  # higher text is rasterised at LARGE_RASTER_PX
 LARGE_RASTER_PX = 96
 EMPHASIS_SCALES = (1, 1.25, 1.5)
+MIN_EMPHASIS_PX = 18  # in a lower line, the other colour and the smaller characters are lost
 MIN_CHARS_FOR_EMPHASIS = 3
 MAX_EMPHASISED_CHARS = 3
 
@@ -58,6 +59,8 @@ class Typesetter:
             return typeset(text, faces, lettering, vertical, _raster_px(height))
         lettering = varied_lettering(rng, self.lettering, self.layout.spaced, lettering, used, text, height)
         emphasis = self._emphasis(text)
+        if height < MIN_EMPHASIS_PX:
+            emphasis = None
         if vertical:
             lettering, emphasis = lettering._replace(slant=0.0), None
         return typeset(text, faces, lettering, vertical, _raster_px(height), emphasis)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from ..colour import BLACK, WHITE, Colour, Palette
-from ..colour.rgb import luminance, with_luminance
+from ..colour.rgb import LUMA, luminance, with_luminance
 from ..effects import Backdrop, Layer, Picture, Style, TextEffect
 from ..effects.style import BLUR_PER_EDGE, CALM, CLUTTER_WEIGHT, PIXEL_BLUR, STROKE_PER_BLUR
 from ..layout import Placed, Plan
@@ -23,11 +23,16 @@ MAX_UNLABELLED_OPACITY = 0.3  # a watermark with no label may lie over other lin
 HUE_KEPT = 0.7
 
 HALO_GROW = 0.04  # em
-HALO_MIN_PX = 1.0
+HALO_MIN_PX = 1.6  # its blur takes a pixel
 HALO_BLUR = 0.04  # em
 HALO_CONTRAST = 80  # grey levels: the edges under it are as strong as any, so a watermark needs this much too
+SMALL_IN_HALO = 2.6  # times the least legible size; a smaller line needs a stronger halo
+BUSY = 22  # grey levels of clutter, on which a line of any size needs it
+STRONG_HALO_CONTRAST = 200
 FINE_PRINT_PX = 13  # per em. Smaller strokes are lost in clutter, and a thin halo only thickens them.
 FINE_PRINT_CONTRAST = 45  # grey levels: JPEG drops finer and fainter detail
+FINE_PRINT_STEP = 60  # grey levels between a fine stroke and its background, in the picture
+MIN_UNCLIPPED = 0.5  # of that step; see `_survive_jpeg`
 CALM_PATCH_GROW = 0.25  # em: enough to close the gaps between the letters
 HALO_SURPLUS = 1.6  # for what its blur takes from it
 
@@ -54,7 +59,7 @@ class Stylist:
             if not style.min_contrast or _is_veil(style.placed):
                 continue
             if _is_fine_print(style):
-                style.min_contrast = max(style.min_contrast, FINE_PRINT_CONTRAST)
+                _survive_jpeg(style)
             needs_halo = not _give_contrast(style) or (_is_fine_print(style) and style.backdrop.clutter >= CALM)
             if needs_halo and not self.halo:
                 style.placed = style.placed._replace(labelled=False)
@@ -169,6 +174,23 @@ def _is_fine_print(style: Style) -> bool:
     return style.placed.labelled and style.height < FINE_PRINT_PX
 
 
+def _survive_jpeg(style: Style) -> None:
+    """JPEG gives fine strokes the hue of their background, and keeps only their step in grey.
+
+    On a pure colour most of a step one way is clipped: pure red can hardly get darker but in its red.
+    """
+
+    def unclipped(lighter: bool) -> float:
+        rooms = (255 - channel if lighter else channel for channel in style.surface)
+        return sum(weight * min(1.0, room / FINE_PRINT_STEP) for weight, room in zip(LUMA, rooms, strict=True))
+
+    lighter = style.backdrop.is_lighter(style.fill.colour)
+    if unclipped(lighter) < MIN_UNCLIPPED <= unclipped(not lighter):
+        lighter = not lighter
+        style.fill.colour = WHITE if lighter else BLACK
+    style.min_contrast = max(style.min_contrast, FINE_PRINT_CONTRAST / max(MIN_UNCLIPPED, unclipped(lighter)))
+
+
 def _add_calm_patch(style: Style) -> None:
     """The surface's own mean colour over the clutter behind the line, as much darker or lighter as the text needs."""
     style.fill.shading, style.fill.poisson, style.hue_weight = 0.0, False, 0.0
@@ -185,7 +207,10 @@ def _add_calm_patch(style: Style) -> None:
 def _add_halo(style: Style) -> None:
     """Light letters in a dark haze, or the reverse, for a backdrop that runs from black to white."""
     fill, backdrop = style.fill, style.backdrop
-    lighter, needed = backdrop.is_lighter(fill.colour), min(255.0, max(style.needed_contrast(), HALO_CONTRAST))
+    is_small = style.height < SMALL_IN_HALO * min_em(style.placed.line.text, style.placed.line.lettering.face)
+    least = STRONG_HALO_CONTRAST if is_small or backdrop.clutter >= BUSY else HALO_CONTRAST
+    needed = min(255.0, max(style.needed_contrast(), least))
+    lighter = backdrop.is_lighter(fill.colour)
     fill.colour, fill.shading, fill.poisson = WHITE if lighter else BLACK, 0.0, False
     fill.opacity = max(fill.opacity, needed / 255)
     room = backdrop.max_contrast(lighter)

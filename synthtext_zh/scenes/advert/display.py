@@ -132,7 +132,9 @@ class Display:
             if (row := writer.row(slot, part, label.width, block, "body" if number else "brand")) is None:
                 page.skip()
                 continue
-            narrowest = min_em(row.line.text) / (MAX_SQUEEZE * row.px_per_em * row.line.lettering.width)
+            narrowest = min_em(row.line.text, row.line.lettering.face) / (
+                MAX_SQUEEZE * row.px_per_em * row.line.lettering.width
+            )
             line = label.wrap(row.line, row.px_per_em, narrowest)
             if (to_image := label.next_place(line, row.px_per_em)) is None:
                 writer.give_back(row)

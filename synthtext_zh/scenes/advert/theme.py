@@ -25,6 +25,7 @@ INK_HUE = 0.3  # the most of the accent that is in dark ink
 ANY: tuple[Style, ...] = ()
 HEADING_STYLES: tuple[tuple[Style, ...], ...] = (("sans",), ("sans", "display", "condensed"), ANY, ANY)
 BODY_STYLES: tuple[tuple[Style, ...], ...] = (("sans",), ("sans",), ("sans", "song", "serif", "round"), ANY)
+BRAND_STYLES: tuple[tuple[Style, ...], ...] = (("script",), ("display",), ("sans",), ANY, ANY)
 HEADING_WEIGHTS = ((800, 900), (600, 900), (100, 900))
 
 
@@ -36,6 +37,7 @@ class Theme(NamedTuple):
     heading_styles: tuple[Style, ...]
     heading_weights: tuple[int, int]
     body_styles: tuple[Style, ...]
+    brand_styles: tuple[Style, ...]
     from_palette: bool  # the user's palette says which text goes on which colour
 
     @classmethod
@@ -51,7 +53,7 @@ class Theme(NamedTuple):
             (page,) = rng.choices(pages, (*shares, 1 - sum(shares)))
         dark_ink = mix(BLACK, accent, INK_HUE * rng.random())
         faces = rng.choice(HEADING_STYLES), rng.choice(HEADING_WEIGHTS), rng.choice(BODY_STYLES)
-        return cls(page, accent, second, dark_ink, *faces, context.own_palette)
+        return cls(page, accent, second, dark_ink, *faces, rng.choice(BRAND_STYLES), context.own_palette)
 
     def ink_on(self, background: Colour, strong: bool = False) -> Colour | None:
         """The colour of text on this colour, or None for the palette's. `strong` is for headings."""

@@ -26,7 +26,9 @@ TILE_LENGTH = 0.3  # of the picture's width
 TILES = (2, 3)  # in a row, and one more in a column
 TILE_COLOURS: tuple[Colour, ...] = (WHITE, (150.0, 150.0, 150.0), BLACK)
 FAINT_CONTRAST = 0.25  # of `paint.contrast`, for a watermark with no label
-FAINT_SHARE = 0.3  # of the pictures with illegible regions
+CROSSING_CONTRAST = 1.0  # the same, for one that crosses only large lines
+MIN_CROSSED_PX = 20  # per em
+FAINT_SHARE = 0.45  # of the pictures with illegible regions
 FAINT_HEIGHT = (0.03, 0.08)  # of the picture's shorter side
 FAINT_CHARS = 14
 FAINT_TURNS = (0, 0, -0.5, -0.3, 0.4)  # radians
@@ -50,15 +52,23 @@ def add_watermarks(page: Page, writer: Writer, slots: list[Slot], tilt_boost: fl
 
 
 def add_faint_watermark(page: Page) -> bool:
-    """In some pictures, one that is too faint to read, across whatever is there."""
+    """In some pictures, one with no label across another line. Where it meets small print it is fainter."""
     context, rng = page.context, page.rng
     if rng.random() >= FAINT_SHARE or page.excluded or not (text := filler(rng, context.typesetter.fonts, FAINT_CHARS)):
         return False
     height = min(page.plan.size) * rng.uniform(*FAINT_HEIGHT)
     line = context.typesetter.line(text, height, plain=True)
     to_image = _centred(line, height / line.thickness, rng.choice(FAINT_TURNS))
-    place = scale_shift(1, 1, *_near_the_middle(page))
-    page.plan.add(line, place.dot(to_image), contrast=FAINT_CONTRAST, faint=True, labelled=False)
+    large = [placed for placed in page.plan.lines if placed.size_px >= MIN_CROSSED_PX and not placed.faint]
+    x, y = Box.around(rng.choice(large).polygon).middle if large else _near_the_middle(page)
+    to_image = scale_shift(1, 1, x, y + height * rng.uniform(-0.5, 0.5)).dot(to_image)
+    area = Box.around(project(to_image, line.polygon()))
+    delicate = (
+        placed for placed in page.plan.lines if placed.labelled and (placed.faint or placed.size_px < MIN_CROSSED_PX)
+    )
+    is_harmless = not any(area.meets(Box.around(placed.polygon)) for placed in delicate)
+    contrast = CROSSING_CONTRAST if is_harmless else FAINT_CONTRAST
+    page.plan.add(line, to_image, contrast=contrast, faint=True, labelled=False)
     return True
 
 

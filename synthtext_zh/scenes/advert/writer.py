@@ -8,13 +8,14 @@ from typing import Literal
 from ...glyphs import Face, Style
 from ...glyphs.styles import STYLES
 from ...layout import TypesetLine, sampling
+from ...layout.legibility import SCRIPT_FACTOR
 from ...layout.signs import Row
 from ...layout.typesetter import ANY_WEIGHT, Typesetter
 from ...text.content.adverts import Part
 from ..context import SceneContext
 from ..scatter.writer import SHORT_ROW_CHARS
 from .slots import Slot
-from .theme import ANY, Theme
+from .theme import Theme
 
 Voice = Literal["heading", "body", "brand", "small"]  # each has its own faces, one for Latin and one for hanzi
 
@@ -27,7 +28,7 @@ PRICE_CHARS = 4  # a price that is cut shorter is only a ¥
 # Tables with the keys True and False are for Latin and for hanzi.
 FOR_CAPITALS = tuple(style for style in STYLES if style not in ("script", "kai"))
 SHRINK = 0.85  # any line may shrink to this share of its height before it is cut
-HEADROOM = {True: 1.03, False: 1.2}  # over the least legible height, for what perspective and JPEG take away
+HEADROOM = {True: 1.08, False: 1.2}  # over the least legible height, for what perspective and JPEG take away
 SMALL_PX = {True: 10, False: 14}  # lower lines cannot be read in a brush, script or condensed face
 SMALL_STYLES: tuple[Style, ...] = ("sans", "serif", "round")
 SMALL_WEIGHTS = (400, 700)
@@ -50,7 +51,8 @@ class Writer:
         """
         context = self._context
         text = slot.text or (self._unused.pop() if self._unused else self._text(slot, part, length, voice))
-        face = self._face("small" if slot.height < SMALL_PX[text.isascii()] else voice, text)
+        is_small = slot.height < SMALL_PX[text.isascii()] * (SCRIPT_FACTOR if voice == "brand" else 1)
+        face = self._face("small" if is_small else voice, text)
         self._looks.seed(self._seed if voice == "heading" else hash((self._seed, block, slot.height)))
         line = self._typesetter.line(text, slot.height, vertical=slot.direction == "vertical", face=face)
         least = HEADROOM[text.isascii()] * sampling.min_height(line, context.layout)
@@ -88,10 +90,14 @@ class Writer:
         in_capitals = text.isascii() and text.isupper()  # a row of script capitals can hardly be read
         if face and face.covers(text) and not (in_capitals and face.style not in FOR_CAPITALS):
             return face
-        styles = {"heading": theme.heading_styles, "body": theme.body_styles, "brand": ANY, "small": SMALL_STYLES}[
-            voice
-        ]
-        styles = styles or (FOR_CAPITALS if in_capitals else ANY)
+        styles = {
+            "heading": theme.heading_styles,
+            "body": theme.body_styles,
+            "brand": theme.brand_styles,
+            "small": SMALL_STYLES,
+        }[voice]
+        if in_capitals:
+            styles = tuple(style for style in styles if style in FOR_CAPITALS) or FOR_CAPITALS
         weights = {"heading": theme.heading_weights, "small": SMALL_WEIGHTS}.get(voice, ANY_WEIGHT)
         face = self._typesetter.fonts.pick(self._context.typesetter.rng, text, styles, weights)
         self._faces.setdefault((voice, text.isascii()), face)
