@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from costs import run
-from render_speed import jpeg_seconds
+from render_speed import jpeg_seconds, some_images
 from shard_speed import time_reading
 
 from synthtext_zh import Shards
@@ -36,7 +36,7 @@ def main() -> None:
     opening = time.perf_counter() - start
     size = sum(path.stat().st_size for path in options.out.iterdir())
     with one_thread():
-        each, jpeg = cost.cpu / len(shards), jpeg_seconds(shards)
+        each, jpeg = cost.cpu / len(shards), jpeg_seconds(some_images(shards))
         print(f"{len(shards):,} images, {size / 1e9:.2f} GB, {size / len(shards) / 1e3:.1f} kB an image")
         print(f"{each * 1e3:.2f} CPU ms an image, {each / jpeg:.2f} times JPEG; opened in {opening * 1e3:.1f} ms")
         time_reading(options.out, 2000)
