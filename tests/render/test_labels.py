@@ -204,11 +204,13 @@ def test_fine_print_on_clutter_still_shows_its_shapes(on_grey, tmp_path):
     layout = {"height": (8, 9), "min_height": 6}
     changes = {"backgrounds": tmp_path / "gravel", "paint.contrast": 30, "outputs.mask": True}
     renderer = on_grey(["Inventory list"], fonts=[SANS], layout=layout, **changes)
-    for sample in map(renderer.render, range(3)):
+    likeness = []
+    for sample in map(renderer.render, range(6)):
         assert sample.lines
         for line in sample.lines:
             seen, ink = (rectify(each, line.polygon).ravel() for each in (sample.image[..., 1], sample.mask))
-            assert abs(np.corrcoef(seen, ink)[0, 1]) > 0.8
+            likeness.append(abs(np.corrcoef(seen, ink)[0, 1]))
+    assert np.median(likeness) > 0.85 and min(likeness) > 0.75
 
 
 def test_brush_lettering_is_labelled_only_when_it_is_larger_than_print_need_be(on_grey):

@@ -1,6 +1,6 @@
 """Signs of every size, scattered over the free surfaces of a background, as the recipe's `layout` table says."""
 
-from .placer import Board, BoardMaker, SignPlacer
+from .placer import SignPlacer
 from .writer import SignWriter
 
-__all__ = ["Board", "BoardMaker", "SignPlacer", "SignWriter"]
+__all__ = ["SignPlacer", "SignWriter"]

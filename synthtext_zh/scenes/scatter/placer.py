@@ -1,6 +1,5 @@
 """Placing signs on a background's surfaces, bare or on boards."""
 
-from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,19 +8,19 @@ from ...colour import Colour
 from ...geometry import project, rectangle, scale_shift
 from ...layout import Plan, sampling
 from ...layout.boards import Shape, panel
-from ...layout.free_space import FreeSpace, Request, least_scale
+from ...layout.foreground import painting_behind
+from ...layout.free_space import FreeSpace, Gap, Request, Where, least_scale
 from ...layout.legibility import WATERMARK_CONTRAST
+from ...layout.occluders import Occluders, is_readable_behind
 from ...layout.signs import OWN_LEADING, Block, Sign, arrange
 from ..context import SceneContext
 from .fitting import fitted, min_length
 
 TRIES = 3  # for each way of mounting a sign
 REQUIRED_TRIES = 20
-ENOUGH = 0.7  # of a sign's length, where its text may be cut: no further place is tried
+ENOUGH = 0.55  # of a sign's length, where its text may be cut: no further place is tried
 BARE_MARGIN = 0.1  # of the text's height: it keeps text off the edge of its patch, and shadows off its neighbours
 BOARD_CONTRAST = 1.4  # sign makers choose colours that stand well apart
-LARGE = 1.7  # times the median height: a board for higher text would hide the scene, and such text needs an even patch
-MIN_LINES = 4  # only a picture with fewer gets bare text on clutter
 NO_SPACE = "line with no space to be legible"
 
 
@@ -35,109 +34,105 @@ class Board(Protocol):
         """Paint it on `plan.image` inside `outline`, and give the colour for its text."""
 
 
-BoardMaker = Callable[[SceneContext], Board]
+class _Laid(NamedTuple):
+    """A sign with its size known."""
 
+    sign: Sign
+    block: Block
+    shape: Shape
+    board: Board | None
 
-class _Mount(NamedTuple):
-    board: Board | None = None
-    even: bool = False  # only on an even patch
-    upright: bool = False  # not on a floor or a ceiling
+    @classmethod
+    def of(cls, sign: Sign, board: Board | None) -> "_Laid":
+        block = arrange(sign)
+        margin = BARE_MARGIN * block.text_height
+        return cls(sign, block, board.shape(block) if board else panel(block, margin, margin), board)
+
+    def area(self, gap: Gap) -> np.ndarray:
+        return project(gap.to_image, rectangle(0, 0, self.shape.width, self.shape.height))
 
 
 class SignPlacer:
-    def __init__(self, context: SceneContext, plan: Plan, free_space: FreeSpace, make_board: BoardMaker) -> None:
-        self._context, self._plan, self._free_space, self._make_board = context, plan, free_space, make_board
-        self._rng = context.rng
+    def __init__(self, context: SceneContext, plan: Plan, free_space: FreeSpace, occluders: Occluders) -> None:
+        self._context, self._plan, self._rng = context, plan, context.rng
+        self.free_space, self._occluders = free_space, occluders
 
     def place_required(self, sign: Sign) -> bool:
-        return any(self._place(sign, mount, REQUIRED_TRIES) for mount in (_Mount(even=True), _Mount()))
+        """Every free spot is a start: text in perspective may fit where its own size would not."""
+        wheres = Where(even=True), Where()
+        return any(
+            self.place(sign, where, self.free_space.starts(where, 0, 0, sign.vertical), tries=REQUIRED_TRIES)
+            for where in wheres
+        )
 
-    def place_all(self, signs: list[Sign]) -> None:
-        """Place what fits, the largest first. `layout.boards` of the signs that are placed get a board."""
-        waiting = sorted(signs, key=lambda sign: sign.rows[0].height * (2 if sign.watermark else 1))
-        placed = boarded = 0
-        rounding = self._rng.random()
-        while waiting:
-            to_come = sum(not sign.watermark for sign in waiting)
-            boards_due = int(self._context.layout.boards * (placed + 1) + rounding) - boarded
-            sign = waiting.pop()
-            mount = next((each for each in self._mounts(sign, boards_due, to_come) if self._place(sign, each)), None)
-            if mount is None and len(sign.rows) > 1:
-                waiting += [sign._replace(rows=[row]) for row in reversed(sign.rows)]
-            elif mount is None:
-                self._context.skipped[NO_SPACE] += 1
-            elif not sign.watermark:
-                placed, boarded = placed + 1, boarded + (mount.board is not None)
-                self._plan.count("signs on boards (in photographs)", mount.board is not None)
-
-    def _mounts(self, sign: Sign, boards_due: int, signs_left: int) -> Iterator[_Mount]:
-        """The ways to try, in order."""
-        if sign.watermark:
-            yield _Mount()
-            return
-        is_large = sign.rows[0].height > LARGE * sampling.median_height(self._context.layout.height)
-        if boards_due > 0 and (not is_large or boards_due >= signs_left or self._context.layout.boards == 1):
-            yield _Mount(self._make_board(self._context), upright=True)
-        if self._context.layout.boards < 1:
-            yield _Mount(even=True, upright=True)
-            yield _Mount(even=len(self._plan.lines) >= (1 if is_large else MIN_LINES))
-
-    def _place(self, sign: Sign, mount: _Mount, tries: int = TRIES) -> bool:
-        block = arrange(sign)
-        shape = _shape(block, mount)
+    def place(
+        self, sign: Sign, where: Where, starts: np.ndarray, board: Board | None = None, tries: int = TRIES
+    ) -> bool:
+        """Wholly in the picture and on one surface, with its text cut if need be."""
+        laid = _Laid.of(sign, board)
+        shape, block = laid.shape, laid.block
         length, block_length = (shape.height, block.height) if sign.vertical else (shape.width, block.width)
         margins = length - block_length
-        request = Request(
-            shape.width,
-            shape.height,
-            sign.vertical,
-            min_length=(min_length(sign) + margins) / length,
-            min_scale=self._min_scale(sign),
-            tilt=sign.tilt,
-            even=mount.even,
-            upright=mount.upright,
-            across_edges=sign.watermark,
-        )
-        gap = self._free_space.find(self._rng, request, tries, ENOUGH if sign.rows[0].may_cut else 1)
+        request = self._request(laid, where, min_length=(min_length(sign) + margins) / length)
+        gap = self.free_space.find(self._rng, request, starts, tries, ENOUGH if sign.rows[0].may_cut else 1)
         if gap is None:
             return False
         if gap.length < 1:
             if (shorter := fitted(self._context, sign, gap.length * length - margins)) is None:
                 return False
-            sign, block = shorter, arrange(shorter)
-            shape = _shape(block, mount)
-        area = project(gap.to_image, rectangle(0, 0, shape.width, shape.height))
-        if gap.length < 1 and not self._still_fits(sign, shape, gap.to_image, area):
-            return False
-        self._free_space.take(area)
-        self._add(sign, block, shape, mount.board, gap.to_image)
-        return True
+            laid = _Laid.of(shorter, board)
+            # A shortened sign has other proportions, and perhaps smaller rows.
+            is_legible = least_scale(gap.to_image, laid.shape.width, laid.shape.height) >= self._min_scale(shorter)
+            if not (is_legible and self.free_space.is_free(laid.area(gap))):
+                return False
+        return self._add(laid, gap, may_be_unreadable=False)
 
-    def _still_fits(self, sign: Sign, shape: Shape, to_image: np.ndarray, area: np.ndarray) -> bool:
-        """A shortened sign has other proportions, and perhaps smaller rows."""
-        legible = least_scale(to_image, shape.width, shape.height) >= self._min_scale(sign)
-        return legible and self._free_space.is_free(area)
+    def place_off_frame(self, sign: Sign) -> bool:
+        """Bare, with one end beyond the edge of the picture."""
+        laid = _Laid.of(sign, None)
+        gap = self.free_space.find_off_frame(self._rng, self._request(laid, Where(even=True, upright=True)))
+        return gap is not None and self._add(laid, gap, may_be_unreadable=True)
+
+    def place_behind(self, sign: Sign) -> bool:
+        """Bare, and partly behind something that stands in front of its surface."""
+        laid = _Laid.of(sign, None)
+        request = self._request(laid, Where(even=True))
+        gap = self.free_space.find_behind(self._rng, request, self._occluders.cells)
+        return gap is not None and self._add(laid, gap, may_be_unreadable=True)
+
+    def _request(self, laid: _Laid, where: Where, min_length: float = 1.0) -> Request:
+        sign, shape = laid.sign, laid.shape
+        return Request(shape.width, shape.height, sign.vertical, min_length, self._min_scale(sign), sign.tilt, where)
 
     def _min_scale(self, sign: Sign) -> float:
         return max(sampling.min_height(row.line, self._context.layout) / row.height for row in sign.rows)
 
-    def _add(self, sign: Sign, block: Block, shape: Shape, board: Board | None, to_image: np.ndarray) -> None:
-        plan = self._plan
-        colour = board.paint(plan, project(to_image, shape.outline), block.text_height) if board else None
+    def _add(self, laid: _Laid, gap: Gap, may_be_unreadable: bool) -> bool:
+        plan, (sign, block, shape, board), area = self._plan, laid, laid.area(gap)
+        from_block = gap.to_image.dot(scale_shift(1, 1, *shape.inset))
+        lines = [(row.line, from_block.dot(from_line)) for row, from_line in block.rows]
+        in_front = None if sign.watermark else self._occluders.over(gap.surface, area)
+        readable = [in_front is None or is_readable_behind(in_front, *line) for line in lines]
+        if not (all(readable) or may_be_unreadable):
+            return False
+
+        self.free_space.take(area)
+        things, colour = [in_front] if in_front else [], None
+        plan.foreground += things
+        if board:
+            with painting_behind(things, plan.image):
+                colour = board.paint(plan, project(gap.to_image, shape.outline), block.text_height)
         contrast = WATERMARK_CONTRAST if sign.watermark else BOARD_CONTRAST if board else 1.0
-        from_block, number = to_image.dot(scale_shift(1, 1, *shape.inset)), plan.new_block()
-        for row, from_line in block.rows:
+        number = plan.new_block()
+        for (line, to_image), labelled in zip(lines, readable, strict=True):
             plan.add(
-                row.line,
-                from_block.dot(from_line),
+                line,
+                to_image,
                 block=number,
                 colour=colour,
                 contrast=contrast,
                 faint=sign.watermark,
-                margin=OWN_LEADING * row.line.thickness,
+                labelled=labelled,
+                margin=OWN_LEADING * line.thickness,
             )
-
-
-def _shape(block: Block, mount: _Mount) -> Shape:
-    margin = BARE_MARGIN * block.text_height
-    return mount.board.shape(block) if mount.board else panel(block, margin, margin)
+        return True

@@ -10,7 +10,7 @@ from ...backgrounds.built.canvas import toned
 from ...backgrounds.built.face import in_image
 from ...backgrounds.built.materials import METALS, POSTERS, near
 from ...backgrounds.built.stage import SIDE
-from ...colour import BLACK
+from ...colour import BLACK, mix
 from .identity import INK, Colours
 from .kinds import Kind
 from .mounts import BRACKET_REACH, POST_HEIGHT, Space
@@ -19,6 +19,7 @@ from .site import Site
 BAR = 0.05  # metres: the width of a post or an arm
 ARMS = (0.12, 0.85)  # down a sign that juts out
 POST_COLOUR = (120, 122, 124)
+GLASS, BEHIND_GLASS = (96, 98, 96), (0.1, 0.3)  # what a window reflects, and its share in the colour of a poster
 SIDE_LIGHT = 0.5
 LIT_BOARD = 0.3  # a board with lamps inside takes only this power of the light
 SHADOW_OPACITY = 0.35
@@ -45,6 +46,8 @@ def paint_board(
 ) -> None:
     stage, rng = site.stage, site.rng
     colour, corners = site.light.colour_on(board, colours.board, LIT_BOARD if kind.lit else 1), board.corners()
+    if kind.mount == "window":
+        colour = mix(colour, GLASS, rng.uniform(*BEHIND_GLASS))
     _paint_supports(site, board, kind, space)
     if kind.thickness and kind.mount in ("wall", "pier"):
         shadow = kind.thickness * space.metre * np.array([math.cos(site.plan.light_angle), 1], np.float32)

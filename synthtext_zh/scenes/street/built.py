@@ -33,7 +33,7 @@ LOOK_ASIDE = 0.3  # of the picture's width that the name leaves free
 SHOP_PER_NAME = (1.2, 1.5)  # the shop's width, times the length of its name
 MIN_SHOP_PER_FASCIA = 2.4
 NAME_SPACE = 0.86  # of the picture's width
-LOOK_DOWN = (0.25, 0.46)  # from the fascia to the picture's middle, as a share of the height that the fascia leaves
+LOOK_DOWN = (0.25, 0.5)  # from the fascia to the picture's middle, as a share of the height that the fascia leaves
 LOOK_UP_SHARE = 0.2  # of streets: the picture shows the wall over the fascia, instead of the window
 NEIGHBOUR_NAME = (0.22, 0.66)  # of the fascia's height
 MAX_NAME_SHARE = 0.72  # the same
@@ -168,7 +168,9 @@ def _viewpoint(
     yaw *= CLOSE_UP_CALM if close_up else 1
     across = rng.uniform(-LOOK_ASIDE, LOOK_ASIDE) * max(0, NAME_SPACE * width - SHOP_PER_NAME[1] * name_length)
     down = rng.uniform(*LOOK_DOWN) * max(0, height - fascia_px)
-    down *= CLOSE_UP_CALM if close_up else -1 if not indoors and rng.random() < LOOK_UP_SHARE else 1
+    down *= math.cos(yaw) * (CLOSE_UP_CALM if close_up else 1)  # or the near end of the fascia would leave the picture
+    if not indoors and rng.random() < LOOK_UP_SHARE:
+        down = -down
     shop_px = max(name_length * rng.uniform(*SHOP_PER_NAME), MIN_SHOP_PER_FASCIA * fascia_px)
     return Viewpoint(fascia_px, shop_px, yaw, roll, (across, down), fascia_px / usual_px)
 

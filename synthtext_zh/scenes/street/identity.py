@@ -15,10 +15,11 @@ from ..context import SceneContext
 from ..scatter.writer import Wording
 
 BOLD = (600, 900)  # weight classes
-BOLD_SHARE = 0.7  # of names; the others are in any face
+SMALL_PRINT_WEIGHTS = (400, 900)  # hairlines are seldom made into signs
+BOLD_SHARE = 0.8  # of names; the others are in any face
 SANS_SHARE = 0.7  # of small print
 MAX_OFFERS = 4
-PALETTE_SHARE = 0.08  # of shops, whose colours come from the bundled palette instead
+PALETTE_SHARE = 0.04  # of shops, whose colours come from the bundled palette instead
 
 WHITE, CREAM, YELLOW, GOLD = (250, 250, 246), (246, 234, 200), (252, 222, 40), (232, 196, 110)
 RED, ORANGE, GREEN, BLUE, INK = (206, 28, 28), (240, 130, 24), (20, 124, 66), (20, 72, 164), (28, 26, 28)
@@ -26,17 +27,17 @@ BRIGHT_RED, CYAN, LIME = (255, 60, 48), (110, 214, 250), (150, 226, 70)
 
 # The board, and the colours that sign makers put on it. Most are dark, with bright letters.
 SCHEMES: dict[tuple[Colour, tuple[Colour, ...]], float] = {
-    ((24, 24, 27), (WHITE, WHITE, WHITE, YELLOW, GOLD, BRIGHT_RED, CYAN, LIME, ORANGE)): 5,
-    ((58, 58, 62), (WHITE, WHITE, YELLOW, CREAM)): 1.5,
+    ((24, 24, 27), (WHITE, WHITE, WHITE, YELLOW, GOLD, BRIGHT_RED, CYAN, LIME, ORANGE)): 6.5,
+    ((58, 58, 62), (WHITE, WHITE, YELLOW, CREAM)): 2.2,
     ((62, 40, 30), (WHITE, GOLD, CREAM, YELLOW)): 2,
     ((92, 20, 26), (WHITE, GOLD, CREAM)): 1.5,
-    ((176, 28, 26), (WHITE, WHITE, YELLOW, YELLOW, CREAM)): 4,
+    ((164, 30, 28), (WHITE, WHITE, YELLOW, YELLOW, CREAM)): 4,
     ((22, 62, 140), (WHITE, WHITE, YELLOW)): 2,
     ((18, 30, 66), (WHITE, GOLD, CYAN)): 0.8,
     ((30, 116, 178), (WHITE,)): 0.7,
     ((22, 98, 58), (WHITE, WHITE, YELLOW)): 1.5,
     ((216, 104, 24), (WHITE, INK)): 0.6,
-    ((226, 184, 40), (RED, RED, INK, BLUE)): 1.2,
+    ((214, 172, 44), (RED, RED, INK, BLUE)): 1.2,
     ((220, 218, 212), (RED, RED, BLUE, GREEN, INK)): 2.2,
     ((196, 178, 146), (INK, (110, 24, 20))): 0.8,
 }
@@ -79,7 +80,7 @@ class Identity:
     @cached_property
     def details(self) -> Wording:
         """Its trade, its telephone number and so on, in one second face."""
-        return small_print(self.context.rng, self._chinese, self._latin)
+        return small_print(self.context.rng, self._chinese, self._latin, SMALL_PRINT_WEIGHTS)
 
     @cached_property
     def offers(self) -> Wording:
@@ -112,5 +113,7 @@ def notice(context: SceneContext, line_count: int) -> Wording:
     return small_print(context.rng, [heading, *lines])
 
 
-def small_print(rng: Random, chinese: Iterable[str], latin: Iterable[str] = ()) -> Wording:
-    return Wording(iter(chinese), iter(latin), styles=("sans",) if rng.random() < SANS_SHARE else ())
+def small_print(
+    rng: Random, chinese: Iterable[str], latin: Iterable[str] = (), weights: tuple[int, int] = Wording.weights
+) -> Wording:
+    return Wording(iter(chinese), iter(latin), styles=("sans",) if rng.random() < SANS_SHARE else (), weights=weights)
