@@ -34,7 +34,7 @@ STRONG_HEADING = 0.7  # share of blocks whose first line is in the accent colour
 SMALL_ROW_FIRST = 0.3
 HUGE_HEIGHT = (0.14, 0.26)  # of the picture's shorter side
 HEADING = 1.5  # times the median height
-MAX_ON_BOARD = 1.7  # times that
+MAX_ON_BOARD = 2.4  # times that, for all the lines on a board
 
 LARGE_PARTS: dict[bool, tuple[Part, ...]] = {
     True: ("price", "price", "latin_brand", "latin_headline", "description"),
@@ -78,7 +78,7 @@ class Copy:
             )
             tilt += first.sideways * rng.choice((1, 1, -1)) * math.pi / 2
             can_wait = boards_due + self._layout.boards * (1 + len(waiting)) < len(waiting)  # for a smaller block
-            too_large = first.height > MAX_ON_BOARD * self._heading and can_wait
+            too_large = sum(slot.height for slot in group) > MAX_ON_BOARD * self._heading and can_wait
             on_board = boards_due + self._layout.boards >= 1 and not (first.text or too_large)
             if (on_board and self._on_banner(group, tilt)) or self._place(group, tilt, on_board):
                 boards_due += self._layout.boards - on_board

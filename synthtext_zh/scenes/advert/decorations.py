@@ -23,7 +23,7 @@ SHAPES = {
     "qr": (1, (0.06, 0.12)),
     "lace": (6, (0.04, 0.08)),
 }
-ON_PAGE = ("logo", "logo", "icon", "arrow", "icons", "icons", "flourish", "qr", "lace")
+ON_PAGE = ("logo", "logo", "logo", "icon", "arrow", "icons", "icons", "flourish", "qr", "lace")
 ON_LABEL = ("logo", "logo", "icon", "icons", "flourish", "barcode", "qr")
 ON_LABEL_SHARE = 0.65
 MAX_ON_LABEL = 0.6  # of the space that is left on it, each way
@@ -36,7 +36,7 @@ STENCIL_PX = {True: 72, False: 44}  # high, for squares and for strips
 
 def decorate(page: Page, labels: list[Label]) -> None:
     rng = page.rng
-    fronts = [label for label in labels if not label.panel.sideways]
+    fronts = [label for label in labels if not (label.panel.sideways or label.panel.is_key)]
     for _ in range(rng.randint(*page.context.layout.ornaments)):
         if fronts and rng.random() < ON_LABEL_SHARE:
             _on_label(page, fronts.pop(rng.randrange(len(fronts))), rng.choice(ON_LABEL))

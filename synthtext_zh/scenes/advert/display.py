@@ -22,8 +22,9 @@ ROLL = 0.1  # radians: the most that a hand-held camera is off the level
 KEYSTONE = (0.0, 0.14)  # it looks down, so the top of a product is this much nearer than the foot
 ALIGNMENTS = (0.5, 0.5, 0.0)  # of the print on flat faces
 ON_PRODUCT = {True: 0.85, False: 0.5}  # share of the Latin lines and of the others that go on a product, if they fit
-MUTED_SHARE = 0.4  # of labels, whose ink, after the first line, is close to the colour of their paper
+MUTED_SHARE = 0.3  # of labels, whose ink, after the first line, is close to the colour of their paper
 MUTED = (0.3, 0.8)
+KEY_TEXT = 0.42  # of the height of a key
 HEADROOM = (0.0, 0.35)  # of a panel's spare height, above its first line
 OUTLINE_MARGIN = 0.1  # of a line's height
 OUTLINE_REACH = 0.16  # the same, for the upright box around a turned line
@@ -129,7 +130,12 @@ class Display:
             parts = LATIN_PARTS if slot.latin else HANZI_PARTS
             is_last = 1 < number == len(label.slots) - 1 and slot.latin
             part = "contents" if is_last else parts[min(number, len(parts) - 1)]
-            if (row := writer.row(slot, part, label.width, block, "body" if number else "brand")) is None:
+            if label.panel.is_key:
+                part, slot.height = "key", KEY_TEXT * label.height
+                label.top = (label.height - slot.height) / 2
+            if (
+                row := writer.row(slot, part, label.width, block, "body" if number or label.panel.is_key else "brand")
+            ) is None:
                 page.skip()
                 continue
             narrowest = min_em(row.line.text, row.line.lettering.face) / (

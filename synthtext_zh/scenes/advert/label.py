@@ -14,6 +14,7 @@ from .slots import Slot
 
 LEADING = 1.45  # from one line to the next, times its height
 MIN_CHARS = {True: 4.0, False: 3.2}  # line heights that must fit across a panel, for Latin and for hanzi
+MIN_KEY_PX = 20  # high
 MIN_WRAP = 0.3  # radians to either side; a shorter line looks flat
 FULL = 0.8  # of a panel's height is for legible lines
 
@@ -23,7 +24,7 @@ class Label:
 
     def __init__(self, panel: Panel, px_per_unit: float, colour: Colour, sag: float, alignment: float) -> None:
         self.panel, self.colour, self._sag = panel, colour, sag
-        self._alignment = 0.5 if panel.radius else alignment
+        self._alignment = 0.5 if panel.radius or panel.is_key else alignment
         self.width, self.height = px_per_unit * panel.size[0], px_per_unit * panel.size[1]
         self.slots: list[Slot] = []
         self.wanted_height = 0.0  # of the slots
@@ -37,6 +38,8 @@ class Label:
         self.wanted_height += LEADING * slot.height
 
     def has_space_for(self, slot: Slot) -> bool:
+        if self.panel.is_key:
+            return slot.latin and not (self.slots or slot.sideways) and self.height > max(MIN_KEY_PX, slot.height)
         fits_across = slot.height * MIN_CHARS[slot.latin] < self.width
         fits_down = self.wanted_height + slot.height < (FULL if self.slots else 1) * self.height
         return fits_across and fits_down and slot.sideways == self.panel.sideways

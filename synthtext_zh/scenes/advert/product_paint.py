@@ -20,7 +20,7 @@ METAL: Colour = (215.0, 215.0, 220.0)
 GOLD: Colour = (225.0, 190.0, 120.0)
 DARK: Colour = (35.0, 35.0, 40.0)
 PALE = (0.5, 0.9)  # white in a pale colour
-DEEP = (0.3, 0.9)  # black in a deep one
+DEEP = (0.6, 0.92)  # black in a deep one
 TINT = 0.25  # of the trim, in the label's colour
 GREYED = (0.03, 0.18)  # by a room's light, towards the colour of the room
 

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from ...geometry import extent, project, rectangle
+from ...layout.box import Box
 from ..ornaments.stencil import disc
 from .lights import Material
 from .packaging import Decal, Paint, design
@@ -44,6 +45,7 @@ class Panel(NamedTuple):
     darkness: float
     radius: float  # of the cylinder that it lies on, in its own widths; 0 if it is flat
     sideways: bool
+    is_key: bool = False  # holds one short word
 
 
 class Product(NamedTuple):
@@ -141,8 +143,8 @@ def shirt(rng: Random, tip: float) -> Product:
 
 
 def device(rng: Random, tip: float) -> Product:
-    """A telephone, a charger or the like: a slab with round corners."""
-    half, corner = rng.uniform(0.25, 0.6), rng.uniform(0.04, 0.12)
+    """A telephone, a remote control or the like: a slab with round corners."""
+    half, corner = rng.uniform(0.22, 0.45), rng.uniform(0.04, 0.12)
 
     def slab(inset: float, shift: float = 0) -> np.ndarray:
         centres = rectangle(corner - half, corner - 1, half - corner, -corner)
@@ -152,11 +154,16 @@ def device(rng: Random, tip: float) -> Product:
 
     decals = [Decal(slab(0.012), "metal"), Decal(slab(0.02), "label")]
     decals.append(Decal(rectangle(0.07 - half, -0.92, half - 0.07, -0.7), "dark", pictured=True))
-    controls = rectangle(-0.7 * half, -0.17, 0.7 * half, -0.07)
-    decals.append(Decal(controls, "label", pattern=rng.choice(("grille", "icons"))))
+    if rng.random() < 0.5:
+        keys, panels = _keys(rng, Box(0.06 - half, -0.53, half - 0.06, -0.07))
+        decals += keys
+    else:
+        controls = rectangle(-0.7 * half, -0.17, 0.7 * half, -0.07)
+        decals.append(Decal(controls, "label", pattern=rng.choice(("grille", "icons"))))
+        panels = []
+    panels.append(_panel(rectangle(0.06 - half, -0.67, half - 0.06, -0.56 if panels else -0.2), "label"))
     parts = [_part(slab(0, 0.03), "body", None, darkness=0.45), _part(slab(0), "body", "card", decals)]
-    panel = _panel(rectangle(0.06 - half, -0.67, half - 0.06, -0.2), "label")
-    return Product(2 * half + 0.06, rng.uniform(0.8, 1), parts, [panel])
+    return Product(2 * half + 0.06, rng.uniform(0.8, 1), parts, panels)
 
 
 RANGES: dict[str, tuple[Shape, ...]] = {  # what each trade sells its goods in; the others use boxes
@@ -191,6 +198,14 @@ def _part(
 
 def _panel(quad: np.ndarray, paint: Paint, darkness: float = 0, radius: float = 0, sideways: bool = False) -> Panel:
     return Panel(cv2.getPerspectiveTransform(_UNIT, quad), extent(quad), paint, darkness, radius, sideways)
+
+
+def _keys(rng: Random, pad: Box) -> tuple[list[Decal], list[Panel]]:
+    rows, paint = rng.randint(3, 4), rng.choice(list[Paint](("dark", "metal", "tint", "trim")))
+    pitch, gap = pad.height / rows, pad.height / rows / 4
+    keys = [key for row in range(rows) for key in pad.row(pad.top + row * pitch, pitch - gap).columns(3, gap)]
+    decals = [Decal(_rounded(rectangle(*key)), paint) for key in keys]
+    return decals, [_panel(rectangle(*key.inset(gap / 2)), paint)._replace(is_key=True) for key in keys]
 
 
 def _carton(rng: Random, front: float, side: float, tip: float) -> Product:

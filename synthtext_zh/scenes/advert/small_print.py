@@ -34,7 +34,7 @@ PARAGRAPH_WIDTH = (12, 26)  # em
 def add_small_print(page: Page, labels: list[Label], count: int) -> None:
     rng, plan = page.rng, page.plan
     for label in labels:
-        if count > 0:
+        if count > 0 and not label.panel.is_key:
             count -= _on_label(page, label, min(count, rng.randint(*PARAGRAPH) * (1 if label.panel.sideways else 2)))
     for _ in range(count):
         em, wanted = rng.uniform(*EM_PX), min(count, rng.randint(*PARAGRAPH))

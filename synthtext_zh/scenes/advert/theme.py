@@ -1,5 +1,7 @@
 """The colours and the kinds of face that all the parts of one advert share."""
 
+import colorsys
+from random import Random
 from typing import NamedTuple, Self
 
 from ...colour import BLACK, WHITE, Colour, luminance, mix
@@ -19,6 +21,11 @@ ROOM_COLOURS: tuple[Colour, ...] = (  # of walls, tables and sheets
     (35, 33, 35),
 )
 ROOM_TINT = (0.0, 0.3)  # of a colour from the palette
+STRONG_DARKNESS = (0, 0, 0.15, 0.7, 0.92)  # black in a strong page; half way is a muddy colour
+# Measured colours are dulled by blur and by the light that they were photographed in. Designers choose pure ones.
+PURE_SHARE = 0.7
+PURE_VALUE, PURE_SATURATION = (0.8, 1.0), (0.65, 1.0)
+OTHER_HUE_SHARE = 0.35  # of those; most measured text is red
 DARK = 140  # grey level under which text on a colour is light
 INK_HUE = 0.3  # the most of the accent that is in dark ink
 
@@ -45,10 +52,17 @@ class Theme(NamedTuple):
         rng, palette = context.background_rng, context.palette
         accent, second = vivid_colour(rng, palette), vivid_colour(rng, palette)
         page: Colour = palette.pick(rng).background
+        if not context.own_palette:
+            accent, second = _brightened(rng, accent), _brightened(rng, second)
         if snapshot and not context.own_palette:
             page = mix(rng.choice(ROOM_COLOURS), page, rng.uniform(*ROOM_TINT))
         elif not context.own_palette:
-            pages = WHITE, mix(accent, WHITE, rng.uniform(*PASTEL)), mix(accent, BLACK, rng.random() ** 2), page
+            pages = (
+                WHITE,
+                mix(accent, WHITE, rng.uniform(*PASTEL)),
+                mix(accent, BLACK, rng.choice(STRONG_DARKNESS)),
+                page,
+            )
             shares = WHITE_PAGE, PASTEL_PAGE, STRONG_PAGE
             (page,) = rng.choices(pages, (*shares, 1 - sum(shares)))
         dark_ink = mix(BLACK, accent, INK_HUE * rng.random())
@@ -63,3 +77,10 @@ class Theme(NamedTuple):
             return mix(self.second, WHITE, PASTEL[0]) if strong and background == self.page else WHITE
         deep = [colour for colour in (self.accent, self.second) if luminance(colour) < DARK and colour != background]
         return deep[0] if strong and deep else self.dark_ink
+
+
+def _brightened(rng: Random, colour: Colour) -> Colour:
+    if rng.random() >= PURE_SHARE:
+        return colour
+    hue = rng.random() if rng.random() < OTHER_HUE_SHARE else colorsys.rgb_to_hsv(*colour)[0]
+    return colorsys.hsv_to_rgb(hue, rng.uniform(*PURE_SATURATION), 255 * rng.uniform(*PURE_VALUE))

@@ -25,6 +25,9 @@ SPREAD = 0.22  # of the picture's sides, about its middle
 TILE_LENGTH = 0.3  # of the picture's width
 TILES = (2, 3)  # in a row, and one more in a column
 TILE_COLOURS: tuple[Colour, ...] = (WHITE, (150.0, 150.0, 150.0), BLACK)
+COLOURED_SHARE = 0.35  # of single watermarks: bold, in one of the plain colours of a picture editor
+EDITOR_COLOURS: tuple[Colour, ...] = ((255, 0, 0), (255, 0, 0), (0, 0, 255), (255, 0, 255), (0, 200, 0), (255, 240, 0))
+COLOURED_CONTRAST = 1.2
 FAINT_CONTRAST = 0.25  # of `paint.contrast`, for a watermark with no label
 CROSSING_CONTRAST = 1.0  # the same, for one that crosses only large lines
 MIN_CROSSED_PX = 20  # per em
@@ -75,13 +78,16 @@ def add_faint_watermark(page: Page) -> bool:
 def _place(page: Page, row: Row, tilt: float) -> bool:
     centred = _centred(row.line, row.px_per_em, tilt)
     left, top, right, bottom = own = _area(row, centred)
+    is_coloured = page.rng.random() < COLOURED_SHARE and not page.theme.from_palette
+    colour, contrast = (
+        (page.rng.choice(EDITOR_COLOURS), COLOURED_CONTRAST) if is_coloured else (None, WATERMARK_CONTRAST)
+    )
     for x, y in _places(page, own):
         area = Box(left + x, top + y, right + x, bottom + y)
         if _is_free(page, area):
             to_image = scale_shift(1, 1, x, y).dot(centred)
-            page.plan.add(
-                row.line, to_image, contrast=WATERMARK_CONTRAST, faint=True, margin=OWN_LEADING * row.line.thickness
-            )
+            margin = OWN_LEADING * row.line.thickness
+            page.plan.add(row.line, to_image, colour=colour, contrast=contrast, faint=True, margin=margin)
             _take(page, row, area)
             return True
     return False

@@ -8,6 +8,7 @@ from ..source import Role
 Part = Literal[
     "headline", "product", "brand", "selling_point", "offer", "badge", "small_print", "watermark", "old_price",
     "latin_brand", "latin_headline", "description", "contents", "price", "web_address", "any_latin", "directions",
+    "key",
 ]  # fmt: skip
 
 _OLD_PRICE_TIMES = (1.2, 3.0)
@@ -22,6 +23,7 @@ _PHRASES: dict[Part, tuple[Role, str]] = {  # the role of each part that is a ph
     "latin_headline": ("latin", "cased_terms"),
     "description": ("latin", "description"),
     "directions": ("latin", "directions"),  # the long lines of small print on a package
+    "key": ("latin", "key_cap"),
     "contents": ("latin", "contents"),  # 250ml
     "web_address": ("latin", "shop_address"),
 }
