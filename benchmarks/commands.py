@@ -23,7 +23,7 @@ from fontTools.ttLib import woff2
 from synthtext_zh.exports import FORMATS
 from synthtext_zh.files.storage import bundled
 from synthtext_zh.formats import read_labelled
-from synthtext_zh.glyphs import charset
+from synthtext_zh.glyphs.charsets import charset, is_hanzi
 
 SAMPLES = (1, 200, 2000)
 PICTURES = (1, 20, 200)
@@ -162,10 +162,10 @@ def fonts(bench: Bench) -> None:
         return font
 
     packed = sorted(bundled("fonts").glob("*.woff2"))
-    chinese = cycle([unpacked(path) for path in packed if path.stat().st_size > CHINESE_FONT_BYTES][:4])
+    chinese = unpacked(bundled("fonts") / "NotoSansSC-Regular.woff2")
     latin = cycle([unpacked(path) for path in packed if path.stat().st_size <= CHINESE_FONT_BYTES])
     counts = 1, 50, 500
-    originals = [next(latin if number % CHINESE_ONE_IN else chinese) for number in range(counts[-1])]
+    originals = [chinese, *(next(latin) if number % CHINESE_ONE_IN else chinese for number in range(2, counts[-1] + 1))]
 
     def render(name: str) -> Callable[[int], list]:
         def command(count: int) -> list:
@@ -185,11 +185,12 @@ def searching(bench: Bench) -> None:
     def spotter(name: str, *options: str) -> Callable[[int], list]:
         return lambda count: ["spotter", name, bench.labelled(count), *options]
 
+    labelled_word = "--keyword=" + next(text[:2] for text in read_labelled(bench.real)[0].texts if is_hanzi(text[0]))
     page = f"--html={bench.scratch / 'review.html'}"
     bench.time("`spotter find`", PICTURES, "images", spotter("find", "--keyword=包邮"), cache="readings")
     bench.time("again, with `--html`", PICTURES, "images", spotter("find", "--keyword=正品", page), cache="readings")
     bench.time("`spotter read`, after that", PICTURES, "images", spotter("read"), cache="readings")
-    bench.time("`spotter eval`, after that", PICTURES, "images", spotter("eval", "--keyword=的,品,1"), cache="readings")
+    bench.time("`spotter eval`, after that", PICTURES, "images", spotter("eval", labelled_word), cache="readings")
 
 
 def training(bench: Bench) -> None:
