@@ -13,6 +13,7 @@ _WORD_CHAR = r"[!-~\xc0-\u052f\u1e00-\u1eff０-９Ａ-Ｚａ-ｚ]"
 _INSIDE_LATIN = re.compile(rf"(?<={_WORD_CHAR})(?={_WORD_CHAR})|(?<=[A-Za-z])’(?=[A-Za-z])|(?<=[A-Za-z]’)(?=[A-Za-z])")
 _OPENING = " （《〈【「『〔“‘([{/|·-"
 _CLOSING = " ，。、；：？！）》〉】」』〕”’,.;:?!)]}/|·-"
+_UNFINISHED = _OPENING + "：:，,、；;&"  # these promise more, so no cut piece ends with one
 _MAX_WORD_CHARS = 4  # in the dictionary
 
 
@@ -56,7 +57,7 @@ def shorten(text: str, max_chars: int, keep: tuple[int, int] = (0, 0)) -> str:
         ends = range(min(start + max_chars, len(text)), max(keep_end - 1, start), -1)
         if (end := next((i for i in ends if can_cut(text, i)), None)) is None:
             continue
-        before, after = text[start:keep_start].lstrip(_CLOSING), text[keep_end:end].rstrip(_OPENING)
+        before, after = text[start:keep_start].lstrip(_CLOSING), text[keep_end:end].rstrip(_UNFINISHED)
         if piece := before + text[keep_start:keep_end] + after:
             return piece
     return ""
@@ -80,7 +81,7 @@ def whole_pieces(rng: Random, pieces: list[str], max_chars: int) -> str:
     joints = [i for i in accumulate(map(len, pieces)) if not inside_latin(text, i)]
     head = text[: max((i for i in joints if i <= max_chars), default=0)]
     tail = text[min(i for i in joints if len(text) - i <= max_chars) :]
-    return max(_trimmed(head), _trimmed(tail), key=len) or excerpt(rng, text, max_chars)
+    return max(_trimmed(head).rstrip(_UNFINISHED), _trimmed(tail), key=len) or excerpt(rng, text, max_chars)
 
 
 def drawable_stretch(rng: Random, text: str, drawable: frozenset[str]) -> str:

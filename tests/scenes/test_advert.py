@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from synthtext_zh import Recipe, Renderer
+from synthtext_zh.files.storage import bundled
 from synthtext_zh.geometry import extent
 from synthtext_zh.layout.box import Box
 from synthtext_zh.scenes.advert.space import Space
@@ -163,3 +164,14 @@ def test_free_boxes_never_meet_what_was_taken():
         space.take(taken[-1])
         assert space.boxes and not any(box.meets(used) for box in space.boxes for used in taken)
         assert not any(a.within(b) in (a, b) for a, b in combinations(space.boxes, 2))
+
+
+def test_a_palette_of_one_scheme_is_enough_for_products():
+    assert all(sample.lines for sample in web(20, **SMALL, palette=bundled("recipes") / "black-on-white.json"))
+
+
+def test_snapshots_have_more_latin_than_posters_and_the_mean_stays():
+    found = web(80, size=(400, 400), advert__products=1, advert__snapshots=0.5, layout__height=(9, 14), layout__empty=0)
+    shares = [np.mean([not has_hanzi(line) for line in sample.lines]) for sample in found]
+    assert np.mean(shares) == pytest.approx(0.55, abs=0.06)
+    assert np.std(shares) > 0.15  # chance alone gives 0.13

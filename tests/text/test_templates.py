@@ -5,6 +5,7 @@ import pytest
 
 from synthtext_zh import InputError, Recipe
 from synthtext_zh.text import TextRequest
+from synthtext_zh.text.cutting import shorten
 from synthtext_zh.text.templates import Templates
 
 
@@ -45,3 +46,9 @@ def test_a_long_phrase_is_cut_between_its_slots(tmp_path, max_chars, line):
 def test_a_faulty_file_is_named_with_its_slot(tmp_path, content, message):
     with pytest.raises(InputError, match=re.escape(message)):
         templates(tmp_path, content)
+
+
+def test_a_cut_phrase_does_not_end_in_a_colon(tmp_path):
+    own = templates(tmp_path, 'title = "电话{colon}{#8}"')
+    assert {own.line(TextRequest(Random(seed), "title", 4)) for seed in range(20)} == {"电话"}
+    assert shorten("主营：五金建材", 3) == "主营"

@@ -47,7 +47,8 @@ class Finish(NamedTuple):
         pale, deep = mix(colour, WHITE, rng.uniform(*PALE)), mix(colour, BLACK, rng.uniform(*DEEP))
         body = rng.choice((WHITE, WHITE, colour, colour, pale, pale, deep))
         label = rng.choice((body, body, WHITE, pale))
-        trim, second = rng.sample([each for each in (theme.accent, theme.second, deep, GOLD) if each != label], 2)
+        others = [each for each in (theme.accent, theme.second, deep, GOLD, METAL) if each != label]
+        trim, second = rng.sample(others, 2)
         colours: dict[Paint, Colour] = {"body": body, "label": label, "trim": trim, "second": second}
         colours |= {"tint": mix(label, trim, TINT), "metal": METAL, "gold": GOLD, "white": WHITE, "dark": DARK}
         if in_room:
