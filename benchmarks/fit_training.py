@@ -1,10 +1,11 @@
 """Whether a fitted recipe teaches a reader more than `web` does, and what self-training adds.
 
-python benchmarks/fit_training.py TRAIN_IMAGES DEV WORK [--minutes 60] [--seeds 2] [--from bundled]
+python benchmarks/fit_training.py TRAIN_IMAGES DEV WORK [--steps 300] [--seeds 2] [--from bundled]
 
-Each seed trains three readers for the same time: on `web`, on the recipe fitted to TRAIN_IMAGES, and on that recipe
-with the bundled reader's readings of those pictures. No label of TRAIN_IMAGES is used. The readers then read the
-labelled lines of DEV, cut out by their labels. The same command carries on in WORK after an interruption.
+Each seed trains three readers for the same steps: on `web`, on the recipe fitted to TRAIN_IMAGES, and on that recipe
+with the bundled reader's sure readings of those pictures. No label of TRAIN_IMAGES is used. The readers, and the one
+that they start from, then read the labelled lines of DEV in 8 bits. The same command carries on in WORK after an
+interruption.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from synthtext_zh.geometry import rectify
 from synthtext_zh.keywords import fold_width
 
 MARGINS = (0.1,) * 4
+MIN_SCORE = 0.85  # of a reading that becomes a label
 
 
 def command(*words: object) -> None:
@@ -47,10 +49,13 @@ def cut_lines(dev: Path, folder: Path, most: int | None) -> dict[str, str]:
     return truth
 
 
-def error_rate(reader: Path, lines: Path, truth: dict[str, str]) -> float:
-    """Edit distance over the number of characters."""
-    report = reader.with_suffix(".json")
-    command("spotter", "read", lines, "--lines", "--reader", reader, "--json", report)
+def error_rate(reader: Path | None, report: Path, lines: Path, truth: dict[str, str]) -> float:
+    """Edit distance over the number of characters. None is the bundled reader."""
+    if not report.exists():
+        if reader:
+            command("spotter", "export", reader, report.with_suffix(".onnx"), "--int8")
+        chosen = ["--reader", report.with_suffix(".onnx")] if reader else []
+        command("spotter", "read", lines, "--lines", *chosen, "--json", report)
     images = json.loads(report.read_text("utf-8"))["images"]
     read = {Path(image["path"]).name: letters("".join(line["text"] for line in image["lines"])) for image in images}
     return sum(edit_distance(text, read.get(name, "")) for name, text in truth.items()) / sum(map(len, truth.values()))
@@ -60,10 +65,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("train", "dev", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--minutes", type=float, default=60, help="of each training run")
+    parser.add_argument("--steps", type=int, default=300, help="of each training run")
     parser.add_argument("--seeds", type=int, default=2)
-    parser.add_argument("--preset", default="chinese")
-    parser.add_argument("--from", dest="start", metavar="FILE|bundled", help="go on from this reader")
+    parser.add_argument("--preset", default="chinese-adapt")
+    parser.add_argument("--from", dest="start", default="bundled", metavar="FILE|bundled")
     parser.add_argument("--dev-pictures", type=int, help="only the first so many, for a trial")
     arguments = parser.parse_args()
     work = arguments.work
@@ -71,25 +76,28 @@ def main() -> None:
     if not fitted.exists():
         command("synthzh", "fit", arguments.train, "--output", fitted.parent)
     if not readings.exists():
-        command("spotter", "read", arguments.train, "--labels", readings)
+        command("spotter", "read", arguments.train, "--min-score", MIN_SCORE, "--labels", readings)
     truth = cut_lines(arguments.dev, work / "lines", arguments.dev_pictures)
 
     routes = {
         "web": ["--recipe", "web"],
         "fitted": ["--recipe", fitted],
-        "self-trained": ["--recipe", fitted, "--real", readings],
+        "self-trained": ["--recipe", fitted, "--real", readings, "--mix", "1:1"],
     }
-    shared = ["--preset", arguments.preset, "--set", f"minutes={arguments.minutes}"]
-    shared += ["--from", arguments.start] if arguments.start else []
-    errors: dict[str, list[float]] = {name: [] for name in routes}
+    shared = ["--preset", arguments.preset, "--steps", arguments.steps, "--from", arguments.start]
+    start = None if arguments.start == "bundled" else Path(arguments.start)
+    errors = {"start": [error_rate(start, work / "start.json", work / "lines", truth)]}
     for seed in range(arguments.seeds):
         for name, data in routes.items():
-            command("spotter", "train-reader", run := work / f"{name}-{seed}", *shared, *data, "--seed", seed)
-            errors[name].append(error_rate(run, work / "lines", truth))
-    print(f"Character errors on {len(truth):,} lines: each seed, the mean, and its change from `web`")
+            run, report = work / f"{name}-{seed}", work / f"{name}-{seed}.json"
+            if not report.exists():
+                command("spotter", "train-reader", run, *shared, *data, "--seed", seed)
+            errors.setdefault(name, []).append(error_rate(run, report, work / "lines", truth))
+            print(f"{run.name}: {errors[name][-1]:.2%}", flush=True)
+    print(f"Character errors on {len(truth):,} lines: the mean, its change from `web`, and each seed")
     for name, rates in errors.items():
-        seeds = " ".join(f"{rate:.1%}" for rate in rates)
-        print(f"{name:14} {seeds}  {mean(rates):.1%}  {mean(rates) / mean(errors['web']) - 1:+.0%}")
+        seeds = " ".join(f"{rate:.2%}" for rate in rates)
+        print(f"{name:14} {mean(rates):.2%}  {mean(rates) / mean(errors['web']) - 1:+.1%}  {seeds}")
 
 
 if __name__ == "__main__":

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 @click.command()
 @pictures_argument
 @model_options
+@click.option("--min-score", type=click.FloatRange(0, 1), default=0, help="Leave out lines that are less sure.")
 @click.option("--labels", type=FILE, help="Write labels that PPOCRLabel opens; it wants Label.txt beside the images.")
 @click.option("--draw", type=FOLDER, help="Draw the lines and their text into this folder.")
 def read(
     paths: tuple[Path, ...],
     report: Path | None,
+    min_score: float,
     labels: Path | None,
     draw: Path | None,
     changes: tuple[str, ...],
@@ -43,6 +45,7 @@ def read(
         drawings = Drawings(pictures, draw, LINES_DRAWING)
     reader = Reader(changes=assignments(changes), **options)
     results, unreadable = sorted_out(watched(reader.transcripts(pictures), "Reading", len(pictures)))
+    results = [transcript.sure_of(min_score) for transcript in results]
     try:
         for transcript in results:
             _print(transcript, named=pictures != list(paths) or len(pictures) > 1)

@@ -67,8 +67,8 @@ def train(**options: Any) -> None:
 def train_reader(front_end: str | None, **options: Any) -> None:
     """Train the line reader, which finds any keyword, into the folder RUN. The same command resumes a stopped run.
 
-    Presets: chinese (scene text, rendered while training), chinese-tune (with --from) and handwriting (with --real).
-    For a GPU: chinese-gpu and chinese-tune-gpu.
+    Presets: chinese (scene text, rendered while training), chinese-tune and chinese-adapt (with --from), and
+    handwriting (with --real). For a GPU: chinese-gpu and chinese-tune-gpu.
     """
     if front_end:
         options["changes"] += (f"network.front_end={front_end}",)

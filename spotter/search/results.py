@@ -46,6 +46,9 @@ class Transcript:
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
+    def sure_of(self, min_score: float) -> "Transcript":
+        return Transcript(self.path, tuple(line for line in self.lines if line.score >= min_score))
+
     def as_json(self) -> dict[str, Any]:
         return {"path": str(self.path), "lines": [line.as_json() for line in self.lines]}
 

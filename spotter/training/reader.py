@@ -4,6 +4,7 @@ import random
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -46,6 +47,13 @@ class Trainee(Network):
     def __init__(self, preset: ReaderPreset, labels: int) -> None:
         super().__init__(preset.network, labels, preset.dropout)
         self.preset = preset
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        for module in self.modules():
+            if self.preset.frozen_statistics and isinstance(module, torch.nn.BatchNorm2d):
+                module.eval()
+        return self
 
     def seen(self, batch: Batch) -> torch.Tensor:
         with torch.no_grad(), torch.autocast(batch["pixels"].device.type, enabled=False):

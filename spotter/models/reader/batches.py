@@ -94,18 +94,14 @@ class Batcher:
         if scenes and rng.random() < settings.watermarks and _is_plain(image, line):
             flat = as_watermark(rng, flat, text_height, scenes)
         elif rng.random() < settings.small:
-            # On a busy background, the smallest text could not be read by anyone.
-            least_px = _least_height(line.text, settings) * (1 + clutter(image, line.polygon, line.vertical) ** 2)
-            flat = shrink(rng, flat, text_height, least_px)
+            flat = self._small(flat, image, line.polygon, line.vertical, line.text, rng)
         elif rng.random() < settings.scanned and _is_plain(image, line):
             flat = scanned(rng, flat, text_height)
         places = self.alphabet.places(line.text)
         if not line.vertical and len(set(line.text)) >= _TURNED_FROM and rng.random() < settings.turned:
             return self._turned(flat, line.text, rng)
-        # Crowded letters are stretched until they have frames enough, as they are when a line is read.
-        frames = flat.shape[1] * height / len(flat) / self.preset.network.stride
         narrowing = _LATIN_WIDTH if line.text.isascii() else 1
-        stretch = max(narrowing * self._stretch(rng), _LEAST_FRAMES * len(places) / frames)
+        stretch = max(narrowing * self._stretch(rng), self._least_stretch(flat, len(places)))
         crop = _normalised(cv2.transpose(flat) if line.vertical else flat, line.vertical, height, stretch)
         crop = crop._replace(ends=ends)
         spans = _spans(line, crop)[[index for index, _ in places]]
@@ -140,10 +136,29 @@ class Batcher:
             if handwritten:
                 crop = self._stretched(cut_handwriting(image, polygons[i], height)[0], rng)
             else:
-                vertical = is_vertical(polygons[i]) and len(texts[i]) > 1
-                margins = random_margins(rng, texts[i], tight=False)
-                crop = cut_scene(image, polygons[i], vertical, height, margins, self._stretch(rng))
+                crop = self._real_scene_line(image, polygons[i], texts[i], rng)
             yield Example(crop, self._labels(texts[i]), None)
+
+    def _real_scene_line(self, image: np.ndarray, polygon: np.ndarray, text: str, rng: random.Random) -> Crop:
+        settings, height = self.preset.cropping, self.preset.network.height
+        vertical = is_vertical(polygon) and len(text) > 1
+        flat = flatten(image, polygon, vertical, random_margins(rng, text, tight=False))
+        if rng.random() < settings.small_real:
+            flat = self._small(flat, image, polygon, vertical, text, rng)
+        stretch = max(self._stretch(rng), self._least_stretch(flat, len(text)))
+        return _normalised(cv2.transpose(flat) if vertical else flat, vertical, height, stretch)
+
+    def _least_stretch(self, flat: np.ndarray, characters: int) -> float:
+        """Crowded letters are stretched until they have frames enough, as they are when a line is read."""
+        network = self.preset.network
+        return _LEAST_FRAMES * characters / (flat.shape[1] * network.height / len(flat) / network.stride)
+
+    def _small(
+        self, flat: np.ndarray, image: np.ndarray, polygon: np.ndarray, vertical: bool, text: str, rng: random.Random
+    ) -> np.ndarray:
+        # On a busy background, the smallest text could not be read by anyone.
+        least_px = _least_height(text, self.preset.cropping) * (1 + clutter(image, polygon, vertical) ** 2)
+        return shrink(rng, flat, max(min(extent(polygon)), 1.0), least_px)
 
     def _labels(self, text: str) -> list[int]:
         return self.alphabet.encode(" ".join(text.split()))

@@ -53,6 +53,7 @@ class Cropping(Settings):
     neighbours: Share = 0.25  # the edges of other lines show in the margins, where there is room
     watermarks: Share = 0.35  # of those on plain backgrounds: translucent, over a scene of the same batch
     small: Share = 0.38  # reduced to a few pixels, and compressed
+    small_real: Share = 0.0  # the same, of the lines of --real
     min_hanzi_px: float = Field(default=9, ge=4)  # the least height of such text
     min_latin_px: float = Field(default=6, ge=4)
     scanned: Share = 0.25  # of the others, on plain backgrounds: black and white, with thin or broken strokes
@@ -71,6 +72,7 @@ class ReaderPreset(Preset):
     aligned: float = Field(0.5, ge=0)  # weight of the per-frame loss, where the characters' places are known
     rivals: int = Field(512, ge=0)  # classes in the losses besides those of the batch; 0: all
     dropout: float = Field(0, ge=0, lt=1)
+    frozen_statistics: bool = False  # batch normalisation keeps those of --from
 
     @classmethod
     def load(cls, name: str | Path) -> Self:

@@ -147,3 +147,12 @@ def test_the_review_page_filters_in_a_browser(photos, tmp_path):
     page = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=True).stdout
     seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", page, re.DOTALL)[1]))
     assert seen == [True, ["best", "fair", "weak?", markup], ["best", "fair", "weak?"], ["best"]]
+
+
+def test_lines_under_the_least_score_are_left_out(photos, tmp_path):
+    def lines(*options):
+        run("read", photos / "hit0.png", "--json", tmp_path / "r.json", *options)
+        return json.loads((tmp_path / "r.json").read_text("utf-8"))["images"][0]["lines"]
+
+    worst, best = sorted(lines(), key=lambda line: line["score"])
+    assert lines("--min-score", (worst["score"] + best["score"]) / 2) == [best]

@@ -12,6 +12,7 @@ from spotter.models.reader.distortion import distort
 from spotter.models.reader.settings import Distortion, ReaderPreset
 from spotter.training.reader import Trainee
 from synthtext_zh.files.pictures import encode_jpeg
+from synthtext_zh.formats import LabelledImage
 from synthtext_zh.geometry import project, rectangle
 from synthtext_zh.labels import Line, Sample
 from synthtext_zh.reading.alphabet import Alphabet
@@ -102,6 +103,26 @@ def test_every_parameter_gets_a_gradient(shapes, front_end):
     model = Trainee(preset, len(ALPHABET))
     sum(model(batch).values()).backward()
     assert all(p.grad is not None and p.grad.isfinite().all() for p in model.parameters())
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_frozen_statistics_stay_as_they_were(frozen):
+    batch, _, preset = batch_of(["straight"], **{"network.channels": [4, 4, 4], "frozen_statistics": frozen})
+    model = Trainee(preset, len(ALPHABET)).train()
+    model(batch)
+    assert any(value.any() for name, value in model.state_dict().items() if "running_mean" in name) != frozen
+
+
+def test_real_lines_lose_their_fine_detail_only_if_asked(tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), np.tile(np.repeat(np.uint8([0, 255]), 2), (32, 40)))
+    line = LabelledImage(tmp_path / "a.png", ("红绿蓝",), (rectangle(0, 0, 160, 32),))
+
+    def steepness(share):
+        preset = ReaderPreset().changed({"cropping.small_real": share, "cropping.min_hanzi_px": 4})
+        pixels = Batcher(preset, ALPHABET)([line] * 4, random.Random(0))["pixels"]
+        return pixels.float().diff(dim=2).abs().sum()
+
+    assert steepness(1) < steepness(0) / 2
 
 
 def test_the_chinese_network_fits_in_12_mb_at_half_precision():
