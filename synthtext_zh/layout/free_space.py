@@ -20,7 +20,7 @@ Point = tuple[float, float]
 STEPS_ALONG, STEPS_ACROSS = 24, 6  # grid steps that the rectangle covers
 GRID_ALONG, GRID_ACROSS = 58, 19
 COARSE_PX = 2 * CELL
-SURELY_ALONG, SURELY_ACROSS = 0.95, 1.1  # shares of its sides that a rectangle mostly keeps in perspective
+SURELY_ALONG, SURELY_ACROSS = 0.95, 1.1  # times its sides: the free space that a rectangle needs around a start
 EDGE_GRID = 32  # cells a side, on which a picture's strong edges are found
 EDGE_SHARE = 0.1  # of those cells
 
@@ -90,7 +90,10 @@ class FreeSpace:
         cv2.polylines(cv2.fillConvexPoly(self._untaken, points, 0, shift=SHIFT), [points], True, 0, 2, shift=SHIFT)
         for cells in self._fine.values():
             cv2.bitwise_and(cells, self._untaken, cells)
-        self._coarse.clear()
+        if self._coarse:
+            untaken = self._coarsened(self._untaken)
+            for cells in self._coarse.values():
+                cv2.bitwise_and(cells, untaken, cells)
 
     def is_free(self, polygon: np.ndarray) -> bool:
         """Whether a convex polygon lies inside the image, on one surface, and on nothing that is taken."""
@@ -108,9 +111,7 @@ class FreeSpace:
         sides = round(SURELY_ACROSS * thickness / COARSE_PX) or 1, round(SURELY_ALONG * length / COARSE_PX) or 1
         key = where.even, where.upright and self.has_floors
         if key not in self._coarse:
-            self._coarse[key] = cv2.compare(
-                cv2.resize(cv2.min(self._free(where), 1) * 255, self._coarse_size), 255, cv2.CMP_EQ
-            )
+            self._coarse[key] = self._coarsened(cv2.compare(self._free(where), 0, cv2.CMP_GT))
         middles = cv2.erode(self._coarse[key], np.ones(sides[::-1] if vertical else sides, np.uint8), borderValue=0)
         if where.across_edges and (on_edges := middles & self._strong_edges).any():
             middles = on_edges
@@ -176,6 +177,10 @@ class FreeSpace:
             numbers = self._patches if where.even else self._regions * interior(self._regions)
             self._fine[key] = numbers & cv2.LUT(self._regions, suits) & self._untaken
         return self._fine[key]
+
+    def _coarsened(self, free: np.ndarray) -> np.ndarray:
+        """A coarse cell is free (255) if all its cells are."""
+        return cv2.compare(cv2.resize(free, self._coarse_size), 255, cv2.CMP_EQ)
 
     def _laid_at(self, point: Point, request: Request, shares: Point) -> tuple[Gap, np.ndarray] | None:
         """The whole rectangle, with the spot at these shares of its sides on `point`; and its corners."""

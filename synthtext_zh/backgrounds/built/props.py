@@ -48,7 +48,7 @@ def furnish(rng: Random, row: Row, is_clear: IsClear) -> None:
         x, height = between + rng.choice((-1, 1)) * rng.uniform(1.5, 4), rng.uniform(4, 5.5)
         if _foliage(rng, stage, (x, -height, kerb), rng.uniform(1.1, 1.8), is_clear):
             _pole(stage, (x, 0.6 - height, kerb), 0.13, BARK, is_clear)
-    if rng.random() < RAILING:
+    if row.shows_ground and rng.random() < RAILING:
         _railing(stage, between + rng.uniform(-4, 1), kerb, rng.choice((CASING, IRON)), is_clear)
     if rng.random() < BRANCH:
         width, height = stage.size
@@ -65,15 +65,16 @@ def _furnish_shop(rng: Random, row: Row, shop: Shopfront, is_clear: IsClear) -> 
     if rng.random() < LANTERNS:
         for x in (shop.left + 0.6, shop.right - 0.6):
             _lantern(stage, (x, 0.36 - shop.lintel, -depth), is_clear)
-    if not row.indoors and rng.random() < SPOTLIGHTS:
+    over_fascia = stage.front(shop.left, -shop.top - 0.14, shop.right, -shop.top, -depth - 0.5)
+    if not row.indoors and rng.random() < SPOTLIGHTS and stage.frame.may_show(over_fascia):
         for x in np.arange(shop.left + 0.6, shop.right - 0.3, 1.2).tolist():
             low, high = (x, -shop.top - 0.14, -depth - 0.5), (x + 0.2, -shop.top - 0.04, -depth - 0.38)
             if _is_box_clear(stage, low, (x + 0.2, -shop.top, -depth), is_clear):
                 stage.fill(stage.level(-shop.top - 0.04, x + 0.09, x + 0.11, -depth - 0.4, -depth), IRON)
                 stage.fill(stage.box(low, high, CASING), IRON)
-    if not row.indoors and rng.random() < GOODS:
+    if row.shows_ground and not row.indoors and rng.random() < GOODS:
         _cartons(rng, stage, rng.uniform(shop.left, shop.right - 1.5), is_clear)
-    if rng.random() < PLANT:
+    if row.shows_ground and rng.random() < PLANT:
         x = rng.choice((shop.left + 0.4, shop.right - 0.7))
         _pole(stage, (x, -0.45, -0.7), 0.34, rng.choice(((150, 88, 62), CASING, IRON)), is_clear)
         _foliage(rng, stage, (x + 0.17, -0.85, -0.55), 0.55, is_clear)
@@ -118,8 +119,6 @@ def _leaves(rng: Random, stage: Stage, middle: tuple[float, float], reach: float
 
 def _cartons(rng: Random, stage: Stage, left: float, is_clear: IsClear) -> None:
     """Stacks of goods on the pavement."""
-    if not stage.frame.may_show(stage.front(left, -1.4, left + 1.7, 0, -0.8)):
-        return
     for x in sorted((left, left + 0.55, left + 1.1), key=lambda x: -abs(x - stage.eye[0])):
         colour, layers = rng.choice(CARTONS), rng.randint(1, 4)
         if not _is_box_clear(stage, (x, -0.33 * layers, -0.8), (x + 0.55, 0, -0.4), is_clear):

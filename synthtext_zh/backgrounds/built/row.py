@@ -84,6 +84,7 @@ class Row(NamedTuple):
     fascia_depth: float  # all jut out alike, so none hides another's text
     indoors: bool
     shows_sky: bool
+    shows_ground: bool
 
 
 def build_row(rng: Random, size: Size, viewpoint: Viewpoint, indoors: bool) -> Row:
@@ -111,7 +112,9 @@ def build_row(rng: Random, size: Size, viewpoint: Viewpoint, indoors: bool) -> R
         else:
             _storeys(stage, shop, _nearer_tiers(stage, shop, shops))
     shows_sky = untouched.tolist() in stage.image[0, :: stage.image.shape[1] // SKY_SAMPLES + 1].tolist()
-    return Row(stage, [middle, *(shop for shop in shops if shop is not middle)], depth, indoors, shows_sky)
+    return Row(
+        stage, [middle, *(shop for shop in shops if shop is not middle)], depth, indoors, shows_sky, shows_ground
+    )
 
 
 def _ceiling(stage: Stage, shop: Shopfront, far: float, texture: Texture) -> None:

@@ -15,6 +15,7 @@ from .face import Face, Frame, Vector, in_image
 Point = tuple[float, float, float]
 
 MAX_TEXELS_A_PIXEL = 1.5  # a denser texture would shimmer, so its half is used
+FINISH_TEXELS_A_PIXEL = 1.2  # it is coloured for each face, so fewer texels are less work
 UNDERSIDE, SIDE = 0.45, 0.7  # the light on those faces of a box, as a share of that on its front
 NEUTRAL = 128  # the grey of a finish that leaves a colour as it is
 
@@ -101,9 +102,9 @@ class Stage:
         corners = self.frame.clipped(face)
         return in_image(corners) if corners else None
 
-    def fill(self, face: Face, colour: Colour, opacity: float = 1.0) -> None:
+    def fill(self, face: Face, colour: Colour) -> None:
         if (outline := self.outline(face)) is not None:
-            self.fill_outline(outline, colour, opacity)
+            self.fill_outline(outline, colour)
 
     def fill_outline(self, outline: np.ndarray, colour: Colour, opacity: float = 1.0) -> None:
         """A convex polygon of the image."""
@@ -133,7 +134,7 @@ class Stage:
 
     def paint(self, face: Face, outline: np.ndarray, finish: Finish, colour: Colour, mirrored: bool = False) -> None:
         """Give a face, whose seen part is `outline`, a colour and a finish."""
-        level = self._level(finish.shade, face)
+        level = self._level(finish.shade, face, FINISH_TEXELS_A_PIXEL)
         shade, gloss = finish.shade[level], finish.gloss[level]
         texels = cv2.merge([cv2.addWeighted(shade, value / NEUTRAL, gloss, 1, 0) for value in colour])
         self._warp(texels, face, outline, mirrored)
@@ -156,10 +157,10 @@ class Stage:
     def _points(self, outline: np.ndarray) -> np.ndarray:
         return fixed_point(outline if self._resolution == 1 else outline * self._resolution)
 
-    def _level(self, texture: Texture, face: Face) -> int:
+    def _level(self, texture: Texture, face: Face, density: float = MAX_TEXELS_A_PIXEL) -> int:
         """Which of its halvings suits the face's size in the picture."""
         across, down = face.scales()
-        texels = across * face.width * down * face.height * (MAX_TEXELS_A_PIXEL * self._resolution) ** 2 or math.inf
+        texels = across * face.width * down * face.height * (density * self._resolution) ** 2 or math.inf
         return next((index for index, level in enumerate(texture) if len(level) * level.shape[1] <= texels), -1)
 
     def _warp(self, texels: np.ndarray, face: Face, outline: np.ndarray, mirrored: bool) -> None:

@@ -82,5 +82,5 @@ def crown(number: int) -> np.ndarray:
     leaves = (SUBPIXELS * (places[:, None] + np.hstack([shapes, sideways, -shapes, -sideways]))).astype(np.int32)
     pixels = np.zeros((CROWN_PX, CROWN_PX, 4), np.uint8)
     for leaf, colour in zip(leaves, (lights[:, None] * green).tolist(), strict=True):
-        cv2.fillConvexPoly(pixels, leaf, (*colour, 255), cv2.LINE_AA, SHIFT)
-    return pixels
+        cv2.fillConvexPoly(pixels, leaf, (*colour, 255), shift=SHIFT)
+    return cv2.GaussianBlur(pixels, (3, 3), 0.6)

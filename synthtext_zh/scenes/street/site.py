@@ -1,5 +1,7 @@
 """A built street while its signs go up: what is taken, and the adding of text to the plan."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -74,14 +76,15 @@ class Site:
         if not space.is_ahead() or not self.stage.frame.may_show(space):
             return
         self.text.add(space.corners())
+        inks: Sequence[Colour | None] = (
+            [self.light.colour_on(face, each, ON_TEXT) for each in colours] if colours else [None, None]
+        )
         for row, from_line in block.rows:
             self.plan.add(
                 row.line,
                 to_image.dot(from_line),
                 block=number,
-                colour=self.light.colour_on(face, colours[row.height < block.text_height], ON_TEXT)
-                if colours
-                else None,
+                colour=inks[row.height < block.text_height],
                 contrast=BOARD_CONTRAST if colours else WATERMARK_CONTRAST,
                 faint=not colours,
                 plain=plain,
@@ -89,14 +92,8 @@ class Site:
                 margin=OWN_LEADING * row.line.thickness,
             )
 
-    def ornament(self, face: Face, kind: str, colour: Colour, background: Colour | None = None) -> None:
+    def ornament(self, face: Face, kind: str, colour: Colour) -> None:
         if face.is_ahead() and self.stage.frame.may_show(face):
-            background = background and self.light.colour_on(face, background)
             paint_ornament(
-                self.stage.image,
-                face.corners(),
-                kind,
-                self.rng,
-                self.light.colour_on(face, colour, ON_TEXT),
-                background,
+                self.stage.image, face.corners(), kind, self.rng, self.light.colour_on(face, colour, ON_TEXT)
             )

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ...layout.signs import Sign
 from ...randomness import weighted
 from ..ornaments import CODES, PATTERNS, SYMBOLS
-from ..scatter.writer import Group
+from ..scatter.placer import NO_SPACE
+from ..scatter.writer import Group, LineSpec
 from .hanging import Place, hang, sign_for
 from .identity import INK, WHITE, Identity, sign_colours
 from .kinds import COLUMN_KINDS, LED, ROW_KINDS, WATERMARK, Kind
@@ -35,7 +36,18 @@ class SmallSigns:
             self._for_columns += [(kind, identity, spaces[kind.mount]) for kind in COLUMN_KINDS if kind.mount in spaces]
             self._windows += [spaces["window"]] if "window" in spaces else []
 
-    def hang_group(self, group: Group) -> bool:
+    def hang_all(self, specs: list[LineSpec]) -> None:
+        """Those that fit. A sign of several lines that does not is split."""
+        waiting = self._site.writer.groups(sorted(specs, reverse=True))
+        for group in waiting:
+            if self._hang_group(group):
+                continue
+            if len(group) > 1:
+                waiting += [group[: len(group) // 2], group[len(group) // 2 :]]
+            else:
+                self._site.context.skipped[NO_SPACE] += 1
+
+    def _hang_group(self, group: Group) -> bool:
         """Write a sign with these lines, of a kind that suits their size, and hang it."""
         if group[0].watermark:
             lens = whole_picture(self._site.stage)
@@ -72,7 +84,8 @@ class SmallSigns:
         if face.is_ahead() and site.is_clear(face.corners()):
             space.take(area, spot)
             board, ink, _ = (WHITE, INK, INK) if kind in CODES else sign_colours(site.context)
-            site.ornament(face, kind, ink, board)
+            site.stage.fill(face, site.light.colour_on(face, board))
+            site.ornament(face, kind, ink)
 
     def _places(self, vertical: bool, heights: list[float], max_oversize: float) -> Iterator[Place]:
         """In a random order, with those first where text of these heights has a usual size."""
