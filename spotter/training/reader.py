@@ -51,7 +51,7 @@ class Trainee(Network):
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
         for module in self.modules():
-            if self.preset.frozen_statistics and isinstance(module, torch.nn.BatchNorm2d):
+            if self.preset.frozen_statistics and isinstance(module, torch.nn.BatchNorm1d | torch.nn.BatchNorm2d):
                 module.eval()
         return self
 
