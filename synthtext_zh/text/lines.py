@@ -6,7 +6,7 @@ from itertools import count
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..glyphs.charsets import is_hanzi
+from ..glyphs.charsets import has_hanzi
 from .flow import Flow, best_end
 from .mix import CheckedSource, Mix, can_draw
 from .planting import set_along, set_into
@@ -51,8 +51,8 @@ class LineWriter:
 
         A word that is due in a `fixed` caption, a number or Latin text is planted in the next line that suits it.
         """
-        is_chinese = any(map(is_hanzi, suggestion)) if suggestion else role != "latin"
-        takes_words = not fixed and is_chinese and not any(map(str.isdigit, suggestion))
+        is_chinese = has_hanzi(suggestion) if suggestion else role != "latin"
+        takes_words = is_chinese and not fixed and not any(map(str.isdigit, suggestion))
         request = TextRequest(self.rng, role, max(max_chars, 1), suggestion=suggestion)
         return self._line(request, takes_words or self.mixer.has_own_text, flow)
 
@@ -148,7 +148,8 @@ class LineWriter:
         source, turn = mix.choose(turn)
         if flow and source.source is flow.rows and (text := flow.take(request.max_chars, self.in_script)):
             return text
-        request = request._replace(turn=turn.number, traditional=self.traditional)
+        rng, role, max_chars, _, _, suggestion = request
+        request = TextRequest(rng, role, max_chars, turn.number, self.traditional, suggestion)
         return source.line(request, self.skipped, self.in_script)
 
     def _joined(self, source: CheckedSource, suggestion: str, max_chars: int) -> str:

@@ -54,7 +54,7 @@ class CheckedSource:
         answer = self.source.line(request)
         if not isinstance(answer, str):
             raise InputError(f"{self.name}.line gave {type(answer).__name__}; it must return a str")
-        if not (line := in_script(clean(answer))):
+        if not (line := in_script(clean(answer) if self.own else " ".join(answer.split()))):
             skipped[f"empty text from {self.name}"] += 1
         if not can_draw(line, self._drawable, skipped):
             line = drawable_stretch(request.rng, line, self._drawable)

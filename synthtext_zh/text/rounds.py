@@ -42,13 +42,13 @@ class Split:
 
     def __call__(self, turn: Turn) -> tuple[bool, Turn]:
         """Whether `turn` is chosen, and its place among the turns with the same answer."""
-        if self._rarer_share <= 0:
+        if (share := self._rarer_share) <= 0:
             return self._chooses_most, turn
         lane, step = turn
         phase = int(turn.phase * _MILLION)
-        group = (step * self._rarer_share + phase) // _MILLION
-        first = -((phase - group * _MILLION) // self._rarer_share)
-        end = -((phase - (group + 1) * _MILLION) // self._rarer_share)
+        group = (step * share + phase) // _MILLION
+        first = -((phase - group * _MILLION) // share)
+        end = -((phase - (group + 1) * _MILLION) // share)
         rare_step = first + _hash(self._key + lane * _LANE_STEPS + group) % (end - first)
         if step == rare_step:
             return not self._chooses_most, Turn(lane, group)

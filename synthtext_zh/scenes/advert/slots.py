@@ -24,6 +24,7 @@ class Slot:
     latin: bool = False
     sideways: bool = False
     watermark: bool = False
+    has_twin: bool = False  # another row of its block has the same height
     text: str = ""  # of a line that the sample must hold
 
 
@@ -78,7 +79,7 @@ def even_out(rows: list[Slot]) -> None:
         alike = [slot for slot in rows if slot.height * LIKE_HEIGHTS > rows[0].height]
         height = math.prod(slot.height for slot in alike) ** (1 / len(alike))
         for slot in alike:
-            slot.height = height
+            slot.height, slot.has_twin = height, len(alike) > 1
         rows = rows[len(alike) :]
 
 

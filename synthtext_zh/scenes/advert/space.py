@@ -2,7 +2,7 @@
 
 from ...layout.box import Box
 
-MIN_SIDE = 6  # px; nothing is put in a narrower gap
+MIN_SIDE = 12  # px; nothing is put in a narrower gap
 
 
 class Space:
@@ -36,7 +36,8 @@ class Space:
                 parts.append(Box(left, top, right, used_top))
             if bottom - used_bottom >= MIN_SIDE:
                 parts.append(Box(left, used_bottom, right, bottom))
-        for part in sorted(parts, key=lambda box: (box[0] - box[2]) * (box[3] - box[1])):  # the largest first
+        parts.sort(key=lambda box: (box[0] - box[2]) * (box[3] - box[1]))  # the largest first
+        for part in parts:
             left, top, right, bottom = part
             for other_left, other_top, other_right, other_bottom in kept:
                 if other_left <= left and other_top <= top and other_right >= right and other_bottom >= bottom:

@@ -41,8 +41,8 @@ class Writer:
         self._own_text = context.mixer.has_own_text
         self._faces: dict[tuple[Voice, bool], Face] = {}
         self._unused: list[str] = []  # a user's rows that found no space yet
-        self._looks, self._seed = Random(), context.typesetter.rng.getrandbits(32)
-        self._typesetter: Typesetter = replace(context.typesetter, rng=self._looks)
+        self._looks, self._seed = Random(0), context.typesetter.rng.getrandbits(32)
+        self._alike: Typesetter = replace(context.typesetter, rng=self._looks)  # repeats its choices when it is seeded
 
     def row(self, slot: Slot, part: Part, length: float, block: int, voice: Voice) -> Row | None:
         """A line that is at most `length` pixels long.
@@ -53,8 +53,10 @@ class Writer:
         text = slot.text or (self._unused.pop() if self._unused else self._text(slot, part, length, voice))
         is_small = slot.height < SMALL_PX[text.isascii()] * (SCRIPT_FACTOR if voice == "brand" else 1)
         face = self._face("small" if is_small else voice, text)
-        self._looks.seed(self._seed if voice == "heading" else hash((self._seed, block, slot.height)))
-        line = self._typesetter.line(text, slot.height, vertical=slot.direction == "vertical", face=face)
+        typesetter = self._alike if voice == "heading" or slot.has_twin else context.typesetter
+        if typesetter is self._alike:
+            self._looks.seed(self._seed if voice == "heading" else hash((self._seed, block, slot.height)))
+        line = typesetter.line(text, slot.height, vertical=slot.direction == "vertical", face=face)
         least = HEADROOM[text.isascii()] * sampling.min_height(line, context.layout)
         height = max(slot.height, least)
         keep_whole = bool(slot.text) or (self._own_text and len(text) <= SHORT_ROW_CHARS)
@@ -62,7 +64,8 @@ class Writer:
             least if slot.text else min(context.layout.height[0], SHRINK * height) if keep_whole else SHRINK * height
         )
         whole = Row(line, height, max(least, lowest), may_cut=not keep_whole)
-        if (row := self._fitted(whole, length)) is None:
+        fits = height * line.length <= length * line.thickness
+        if (row := whole if fits else self._fitted(whole, length)) is None:
             self.give_back(whole)
         elif slot.direction == "curved":
             row = row._replace(line=sampling.on_arc(context.rng, row.line))
@@ -99,7 +102,7 @@ class Writer:
         if in_capitals:
             styles = tuple(style for style in styles if style in FOR_CAPITALS) or FOR_CAPITALS
         weights = {"heading": theme.heading_weights, "small": SMALL_WEIGHTS}.get(voice, ANY_WEIGHT)
-        face = self._typesetter.fonts.pick(self._context.typesetter.rng, text, styles, weights)
+        face = self._alike.fonts.pick(self._context.typesetter.rng, text, styles, weights)
         self._faces.setdefault((voice, text.isascii()), face)
         return face
 
@@ -113,5 +116,5 @@ class Writer:
             fitting = bisect([end for _, end in line.cells], length / row.px_per_em)
             if not (row.may_cut and fitting and (text := self._context.mixer.shorten(line.text, fitting))):
                 break
-            row = row._replace(line=self._typesetter.again(line, text))
+            row = row._replace(line=self._alike.again(line, text))
         return None
