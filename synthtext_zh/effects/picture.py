@@ -12,6 +12,7 @@ import numpy as np
 
 from ..geometry import SHIFT, Size, clipped, fixed_point, is_inside, project, rectangle, warp
 from ..labels import Keyword, Line
+from ..layout.box import Box
 
 MIN_BLUR = 0.35  # sigma, in pixels, that any legible text bears
 MIN_LOSS = 0.15  # of its contrast, that any legible text bears
@@ -27,6 +28,7 @@ class Picture:
     mask: np.ndarray | None = None  # uint8 (H, W), if asked for. An effect that covers ink clears it here too.
     nearness: np.ndarray | None = None  # uint8 inverse depth, 255 nearest, at any resolution
     lit: list[np.ndarray] = field(default_factory=list)  # polygons that stay bright at night
+    paper: Box | None = None  # where a desk shows around the paper: a fold shades only this
     max_blur: float = math.inf  # sigma of the blur that the least legible line can still bear
     min_scale: float = 0.0  # the picture may shrink to this, and its smallest line stays legible
     min_gain: float = 0.0  # and its contrast may fall to this share
@@ -72,7 +74,7 @@ class Picture:
             cv2.polylines(self.image, [outline], True, EDGE_SHADOW, 1, cv2.LINE_AA, SHIFT)
         if self.mask is not None:
             self.mask = warp(self.mask, to_source, size)
-        self.nearness = None
+        self.nearness = self.paper = None
         self.move_labels(lambda points: project(matrix, points))
 
     def move_labels(self, move: Callable[[np.ndarray], np.ndarray]) -> None:

@@ -51,6 +51,7 @@ class Plan:
     nearness: np.ndarray | None = None  # uint8 inverse depth, 255 nearest, at any resolution
     light_angle: float = math.radians(60)  # the way that shadows fall: 0 is rightwards, and pi / 2 downwards
     lit: list[np.ndarray] = field(default_factory=list)  # polygons that stay bright at night
+    paper: Box | None = None  # where a desk shows around the paper: a fold shades only this
     lines: list[Placed] = field(default_factory=list)
     foreground: list[Foreground] = field(default_factory=list)  # parts of the image that the text passes behind
     _blocks: int = 0

@@ -113,7 +113,7 @@ class Renderer:
         pipeline, outputs = self._pipeline, self.recipe.outputs
         plan, streams, _ = planned
         shot = pipeline.camera.shot(streams.below("camera"))
-        picture = Picture(plan.image, ignore=list(plan.ignore), nearness=plan.nearness, lit=plan.lit)
+        picture = Picture(plan.image, ignore=list(plan.ignore), nearness=plan.nearness, lit=plan.lit, paper=plan.paper)
         shot.before_text(picture)
         plan.image = picture.image
         without_text = picture.image.copy() if outputs.clean else None

@@ -152,3 +152,12 @@ def test_screens_are_dark_or_light_as_asked_and_sharp_at_11_px():
 def test_no_line_of_a_page_is_lost_for_want_of_space(name):
     made = samples(name, 12, size=Recipe.load(name).size, **{"document.forms": 0.6})
     assert not any(sample.skipped for sample in made)
+
+
+def test_a_fold_does_not_shade_the_desk():
+    changes = {"size": (800, 800)}
+    for flat, folded in zip(
+        *(samples("receipt", 4, **changes, **{"camera.folds": share}) for share in (0, 1)), strict=True
+    ):
+        assert folded.image[:, :30].mean() == pytest.approx(flat.image[:, :30].mean(), abs=1)
+        assert folded.image.mean() < flat.image.mean() - 0.5

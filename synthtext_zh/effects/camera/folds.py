@@ -48,9 +48,11 @@ def _shade(picture: Picture, axis: int, knots: np.ndarray, depth: float, side: i
     panel = PANEL_SHADE * (along if side > 0 else 1 - along) ** PANEL_SHADE_POWER
     shade = np.maximum(panel, crease)
     levels, (width, height) = (255 * (1 - depth * shade)).astype(np.uint8), picture.size
-    grey = np.broadcast_to(levels[:, None] if axis else levels, (height, width)).copy()
-    gains = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
-    cv2.multiply(picture.image, gains, picture.image, 1 / 255)
+    left, top, right, bottom = map(round, picture.paper or (0, 0, width, height))
+    window = np.s_[top:bottom, left:right]
+    if (paper := picture.image[window]).size:
+        grey = np.broadcast_to(levels[:, None] if axis else levels, (height, width))[window].copy()
+        cv2.multiply(paper, cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB), paper, 1 / 255)
 
 
 def _bend(picture: Picture, axis: int, knots: np.ndarray, slope: float) -> None:

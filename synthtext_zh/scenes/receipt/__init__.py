@@ -47,7 +47,9 @@ class Receipt(Settings):
         spare = max(0.0, till.free.height - till.max_height)
         paper = Paper(page, rng, roll.below(roll.top + spare * rng.uniform(*SPARE_ABOVE)), em)
         till.print(paper.box.top - roll.top)
-        paper.tear_off(round(till.free.top + em * rng.uniform(*TAIL_EM)))
+        end = round(till.free.top + em * rng.uniform(*TAIL_EM))
+        paper.tear_off(end)
+        page.plan.paper = paper.box.above(end)
         page.plan.count("receipts printed in dots", dotted)
         return page.plan
 
