@@ -7,12 +7,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..geometry import Size, scale_shift
+from ..geometry import Size, scale_shift, warp
 
 # Ranges of the colour jitter: two factors, then offsets in levels of 255
 _CONTRAST, _SATURATION = (0.85, 1.12), (0.7, 1.25)
 _BRIGHTNESS, _WARMTH, _BLUE_TINT = (-8, 12), (-4, 4), (-2, 2)
-_TINT_ZERO = 8  # keeps the offsets of red and blue positive
+_PLANE_CELLS = (1, 2, 2)  # pixels along each side of one value of Y, Cb and Cr
 _VIDEO_BLACK, _VIDEO_LUMA_SCALE, _VIDEO_CHROMA_SCALE = 16, 219 / 255, 224 / 255
 
 
@@ -79,13 +79,13 @@ class AugmentedPixels:
         image = image[: height & ~1, : width & ~1]
         half = cv2.resize(image, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
         self.size = width, height
-        self._luma = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
-        self._chroma = cv2.merge(cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb))[1:])
-        self.nbytes = self._luma.nbytes + self._chroma.nbytes
+        _, cr, cb = cv2.split(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb))
+        self._planes = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cb, cr
+        self.nbytes = sum(plane.nbytes for plane in self._planes)
 
     def window(self, rng: Random, size: Size, zoom: float, flip: bool) -> Window:
         """A random window on even pixels, `zoom` times the largest with the shape of `size`; flipped if `flip`."""
-        rows, columns = self._chroma.shape[:2]
+        rows, columns = self._planes[1].shape
         scale = min(zoom, 1) * min(columns / size[0], rows / size[1])
         width, height = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
         left, top = int(rng.random() * (columns - width + 1)), int(rng.random() * (rows - height + 1))
@@ -93,29 +93,38 @@ class AugmentedPixels:
 
     def show(self, rng: Random, window: Window, size: Size) -> np.ndarray:
         left, top, width, height, flipped = window
-        luma = self._luma[top : top + height, left : left + width]
-        chroma = self._chroma[top // 2 : (top + height) // 2, left // 2 : (left + width) // 2]
-        half = (size[0] + 1) // 2, (size[1] + 1) // 2
-        if width > size[0]:
-            luma, chroma = _jittered(rng, _resized(luma, size), _resized(chroma, half), flipped)
-        else:
-            luma, chroma = _jittered(rng, luma, chroma, flipped)
-            luma, chroma = cv2.resize(luma, size), cv2.resize(chroma, half)
-        if size[0] % 2 or size[1] % 2:
-            luma = cv2.copyMakeBorder(luma, 0, size[1] % 2, 0, size[0] % 2, cv2.BORDER_REPLICATE)
-        return np.ascontiguousarray(cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2RGB_NV21)[: size[1], : size[0]])
+        even = size[0] + size[0] % 2, size[1] + size[1] % 2
+        shown = []
+        for plane, cell, (gain, offset) in zip(self._planes, _PLANE_CELLS, _jitter(rng), strict=True):
+            part = plane[top // cell : (top + height) // cell, left // cell : (left + width) // cell]
+            if width > size[0]:
+                part = cv2.convertScaleAbs(_stretched(part, size, even, cell, flipped), None, gain, offset)
+            else:
+                part = _stretched(cv2.convertScaleAbs(part, None, gain, offset), size, even, cell, flipped)
+            shown.append(part)
+        image = cv2.cvtColor(np.concatenate(shown, axis=None).reshape(-1, even[0]), cv2.COLOR_YUV2RGB_I420)
+        return np.ascontiguousarray(image[: size[1], : size[0]])
 
 
-def _jittered(rng: Random, luma: np.ndarray, chroma: np.ndarray, flipped: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Other contrast, saturation and white balance, and on the way the video range that OpenCV converts from."""
+def _jitter(rng: Random) -> list[tuple[float, float]]:
+    """A gain and an offset for Y, Cb and Cr.
+
+    They give other contrast, saturation and white balance, and on the way the video range that OpenCV converts from.
+    """
     contrast, saturation = rng.uniform(*_CONTRAST) * _VIDEO_LUMA_SCALE, rng.uniform(*_SATURATION) * _VIDEO_CHROMA_SCALE
-    luma = cv2.convertScaleAbs(luma, None, contrast, _VIDEO_BLACK + rng.uniform(*_BRIGHTNESS))
-    warmth = rng.uniform(*_WARMTH)
-    red, blue = round(_TINT_ZERO + warmth), round(_TINT_ZERO - warmth + rng.uniform(*_BLUE_TINT))
-    # Filled in as one 16-bit word: far quicker than adding a number to each channel.
-    tint = np.full((*chroma.shape[:2], 1), red + 256 * blue, "<u2").view(np.uint8)
-    chroma = cv2.addWeighted(chroma, saturation, tint, 1, 128 * (1 - saturation) - _TINT_ZERO)
-    return (cv2.flip(luma, 1), cv2.flip(chroma, 1)) if flipped else (luma, chroma)
+    black, warmth = _VIDEO_BLACK + rng.uniform(*_BRIGHTNESS), rng.uniform(*_WARMTH)
+    blue, neutral = rng.uniform(*_BLUE_TINT) - warmth, 128 * (1 - saturation)
+    return [(contrast, black), (saturation, neutral + blue), (saturation, neutral + warmth)]
+
+
+def _stretched(plane: np.ndarray, size: Size, padded: Size, cell: int, flipped: bool) -> np.ndarray:
+    """The plane stretched to `size` and continued to `padded`, with one value for every `cell` by `cell` pixels."""
+    while cell * plane.shape[1] > 2 * size[0]:  # bilinear sampling would skip pixels
+        plane = cv2.resize(plane, ((plane.shape[1] + 1) // 2, (len(plane) + 1) // 2))
+    rows, columns = plane.shape
+    sx, sy = cell * columns / size[0], cell * rows / size[1]
+    to_plane = scale_shift(-sx, sy, columns) if flipped else scale_shift(sx, sy)
+    return warp(plane, to_plane, (padded[0] // cell, padded[1] // cell), extend=True)  # twice as quick as `resize`
 
 
 def _resized(image: np.ndarray, size: Size) -> np.ndarray:

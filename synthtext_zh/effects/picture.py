@@ -1,8 +1,9 @@
 """A picture on its way through the camera, with the labels that must follow it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from random import Random
 from typing import Protocol
@@ -13,6 +14,7 @@ import numpy as np
 from ..geometry import SHIFT, Size, clipped, fixed_point, is_inside, project, rectangle, warp
 from ..labels import Keyword, Line
 from ..layout.box import Box
+from .style import Style
 
 MIN_BLUR = 0.35  # sigma, in pixels, that any legible text bears
 MIN_LOSS = 0.15  # of its contrast, that any legible text bears
@@ -29,14 +31,34 @@ class Picture:
     nearness: np.ndarray | None = None  # uint8 inverse depth, 255 nearest, at any resolution
     lit: list[np.ndarray] = field(default_factory=list)  # polygons that stay bright at night
     paper: Box | None = None  # where a desk shows around the paper: a fold shades only this
-    max_blur: float = math.inf  # sigma of the blur that the least legible line can still bear
-    min_scale: float = 0.0  # the picture may shrink to this, and its smallest line stays legible
-    min_gain: float = 0.0  # and its contrast may fall to this share
+    styles: list[Style] = field(default_factory=list)  # of the text that must stay legible
     _gain: float = 1.0  # the share of its contrast that it still has
 
     @property
     def size(self) -> Size:
         return self.image.shape[1], self.image.shape[0]
+
+    # Most pictures meet no effect that asks for these limits, so each is worked out on first use.
+    @cached_property
+    def max_blur(self) -> float:
+        """The sigma of the blur that the least legible line can still bear."""
+        return min((style.bearable_blur for style in self.styles), default=math.inf)
+
+    @cached_property
+    def min_scale(self) -> float:
+        """The picture may shrink to this, and its smallest line stays legible."""
+        return max((style.bearable_scale for style in self.styles), default=0.0)
+
+    @cached_property
+    def min_gain(self) -> float:
+        """The share to which the contrast may fall."""
+        return max((style.bearable_gain for style in self.styles), default=0.0)
+
+    def add_styles(self, styles: Iterable[Style]) -> None:
+        """Note text that has been painted. The camera will keep the labelled lines legible."""
+        self.styles += [style for style in styles if style.placed.labelled]
+        for limit in ("max_blur", "min_scale", "min_gain"):  # an effect that came before the text may have asked
+            vars(self).pop(limit, None)
 
     def take_blur(self, sigma: float) -> float:
         """As much of this blur as leaves the text legible. Later effects get what remains."""

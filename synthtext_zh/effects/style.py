@@ -12,6 +12,7 @@ from .backdrop import Backdrop
 PIXEL_BLUR = 0.45  # sigma, in pixels, of the blur that comes of having pixels at all
 USUAL_BLUR = 0.5  # sigma that every line is painted to bear
 STROKE_PER_BLUR = 2.2  # a stroke of this many sigmas keeps 0.7 of its contrast
+BLURRED_CONTRAST = 0.8  # of `paint.contrast`, that the camera's blur must leave
 CLUTTER_WEIGHT = 0.8  # grey levels of contrast that each level of clutter calls for
 BLURRED_CLUTTER = 14  # grey levels; blurred strokes look like such clutter, so less blur is borne on it
 CALM = 8  # grey levels of clutter, under which a fine edge is enough to see letters by
@@ -94,6 +95,26 @@ class Style:
         line = self.placed.line
         on_calm = legibility.max_blur(line.text, self.height, line.lettering.face)
         return on_calm / math.hypot(1, self.backdrop.clutter / BLURRED_CLUTTER)
+
+    @property
+    def bearable_blur(self) -> float:
+        """The sigma of the strongest blur of the picture that leaves this line legible, by its size and its strokes."""
+        to_keep = BLURRED_CONTRAST * self.min_contrast / min(1.0, self.placed.contrast)
+        surplus = (self.contrast - CLUTTER_WEIGHT * self.backdrop.clutter) / to_keep
+        by_stroke = self.stroke_px / STROKE_PER_BLUR * math.sqrt(max(0.0, surplus**2 - 1))
+        variance = min(self.blur_by_size**2, by_stroke**2 - PIXEL_BLUR**2, self.max_blur**2)
+        return math.sqrt(max(0.0, variance - self.blur**2))
+
+    @property
+    def bearable_scale(self) -> float:
+        """The picture may shrink to this, and the line stays legible."""
+        line = self.placed.line
+        return min(1.0, legibility.min_em(line.text, line.lettering.face) / self.height)
+
+    @property
+    def bearable_gain(self) -> float:
+        """The share to which its contrast may fall."""
+        return self.needed_contrast() / max(self.contrast, 1.0)
 
     def needed_contrast(self, stroke_px: float | None = None) -> float:
         """More than `min_contrast` on clutter, and for strokes that are thin beside the blur."""

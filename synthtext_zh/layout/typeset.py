@@ -78,8 +78,11 @@ class TypesetLine(NamedTuple):
 
     def polygon(self, start: int = 0, stop: int | None = None, margin: float = 0.0) -> np.ndarray:
         """The polygon of text[start:stop], with `margin` em added all round."""
-        cells = self.cells[start:stop]
-        first, last = min(cells)[0] - margin, max(map(_END, cells)) + margin
+        if start or stop is not None:
+            cells = self.cells[start:stop]
+            first, last = min(cells)[0] - margin, max(map(_END, cells)) + margin
+        else:
+            first, last = -margin, self.length + margin
         if self.arc:
             return self.arc.polygon(first, last, margin)
         return np.array(self._corners(first, last, margin), np.float32).reshape(4, 2)

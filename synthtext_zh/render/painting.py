@@ -15,7 +15,7 @@ from ..randomness import Streams
 from .ink import masks
 from .poisson import poisson_blend
 from .printing import print_lines
-from .styling import Stylist, limit_camera
+from .styling import Stylist
 
 BLUR_REACH = 1.8  # sigmas
 POISSON_BORDER = 2  # px around the ink
@@ -32,7 +32,7 @@ def paint_plan(picture: Picture, plan: Plan, stylist: Stylist, streams: Streams)
         print_lines(picture, [placed for placed in plan.lines if placed.pasted], stylist.palette, stylist.min_contrast)
         for style in sorted(styles, key=lambda style: style.placed.faint):  # watermarks lie over everything else
             paint_line(picture.image, style, picture.mask if style.placed.labelled else None)
-            limit_camera(picture, style)
+    picture.add_styles(styles)
     styled = ((style.placed, style.grow) for style in styles)
     return [(placed, 0.0) if placed.pasted else next(styled) for placed in plan.lines]
 

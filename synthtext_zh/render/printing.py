@@ -10,7 +10,6 @@ from ..effects import Backdrop, Layer, Picture, Style
 from ..layout import Placed
 from ..layout.legibility import min_em
 from .ink import stamp
-from .styling import limit_camera
 
 HAIRLINE_PX = 0.9  # ink spreads, so that a finer stroke looks about this wide
 MAX_SPREAD = 1.6  # times its own darkness
@@ -33,7 +32,7 @@ def print_lines(picture: Picture, lines: Sequence[Placed], palette: Palette, min
         kind = placed.colour, background, placed.labelled, line.raster_px, line.lettering.stroke, least_em
         if (colour := colours.get(kind)) is None:
             style = _style(placed, background, palette, min_contrast)
-            limit_camera(picture, style)
+            picture.add_styles([style])
             colour = colours[kind] = style.fill.colour
         size, window = (right - left, bottom - top), np.s_[top:bottom, left:right]
         alpha = _alpha(placed, left, top, size)

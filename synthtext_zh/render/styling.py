@@ -7,8 +7,8 @@ from random import Random
 
 from ..colour import BLACK, WHITE, Colour, Palette
 from ..colour.rgb import LUMA, luminance, with_luminance
-from ..effects import Backdrop, Layer, Picture, Style, TextEffect
-from ..effects.style import BLUR_PER_EDGE, CALM, CLUTTER_WEIGHT, PIXEL_BLUR, STROKE_PER_BLUR
+from ..effects import Backdrop, Layer, Style, TextEffect
+from ..effects.style import BLUR_PER_EDGE, CALM
 from ..layout import Placed, Plan
 from ..layout.legibility import min_em
 from ..parts import Part
@@ -35,8 +35,6 @@ FINE_PRINT_STEP = 60  # grey levels between a fine stroke and its background, in
 MIN_UNCLIPPED = 0.5  # of that step; see `_survive_jpeg`
 CALM_PATCH_GROW = 0.25  # em: enough to close the gaps between the letters
 HALO_SURPLUS = 1.6  # for what its blur takes from it
-
-BLURRED_CONTRAST = 0.8  # of `paint.contrast`, that the camera's blur must leave
 
 
 @dataclass(frozen=True)
@@ -118,24 +116,6 @@ class Stylist:
                 if rng.random() < share:
                     for style in members:
                         effect.apply(style, streams(f"{name}/{block}"))
-
-
-def limit_camera(picture: Picture, style: Style) -> None:
-    """Keep the camera from blurring, shrinking or fading the picture more than this line bears."""
-    if style.placed.labelled:
-        line = style.placed.line
-        picture.max_blur = min(picture.max_blur, max_blur(style))
-        picture.min_scale = max(picture.min_scale, min(1.0, min_em(line.text, line.lettering.face) / style.height))
-        picture.min_gain = max(picture.min_gain, style.needed_contrast() / max(style.contrast, 1.0))
-
-
-def max_blur(style: Style) -> float:
-    """The sigma of the strongest blur of the picture that leaves this line legible, by its size and its strokes."""
-    to_keep = BLURRED_CONTRAST * style.min_contrast / min(1.0, style.placed.contrast)
-    surplus = (style.contrast - CLUTTER_WEIGHT * style.backdrop.clutter) / to_keep
-    by_stroke = style.stroke_px / STROKE_PER_BLUR * math.sqrt(max(0.0, surplus**2 - 1))
-    variance = min(style.blur_by_size**2, by_stroke**2 - PIXEL_BLUR**2, style.max_blur**2)
-    return math.sqrt(max(0.0, variance - style.blur**2))
 
 
 def _is_veil(placed: Placed) -> bool:

@@ -111,15 +111,15 @@ def _render(
                 advance(batch.tally.images)
                 yield batch
 
-        batchs = counted()
-        trial = list(_take(batchs, min(_TRIAL, total)))
+        batches = counted()
+        trial = list(_take(batches, min(_TRIAL, total)))
         advance(0, _check_disk(folder, manifest, trial, total))
         with folder_lock(folder):  # only now, so that a run that is refused leaves a finished set finished
             manifest.write(folder)
-        batchs = chain(trial, batchs)
+        batches = chain(trial, batches)
         for number in todo:
             try:
-                write_shard(folder, manifest, number, _take(batchs, len(manifest.span(number))))
+                write_shard(folder, manifest, number, _take(batches, len(manifest.span(number))))
             except OSError as error:
                 if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                     raise
@@ -150,9 +150,9 @@ def _render_job(renderer: "Renderer", version: str, fingerprints: dict[str, str]
     return pack(list(renderer.render_many(span)), span.start)
 
 
-def _take(batchs: Iterator[Batch], samples: int) -> Iterator[Batch]:
+def _take(batches: Iterator[Batch], samples: int) -> Iterator[Batch]:
     while samples > 0:
-        batch = next(batchs)
+        batch = next(batches)
         samples -= batch.tally.images
         yield batch
 
