@@ -52,9 +52,13 @@ class FacePicker:
 
     def faces_for(self, text: str, face: Face, latin: Face | None = None) -> list[Face]:
         """The face that draws each character: `latin` for ASCII, `face`, or the face most like it that can."""
-        if (latin is None or latin is face) and self._drawing_all(text) & self._bits.get(face, 0):
+        in_face, in_latin = self._bits.get(face, 0), self._bits.get(latin, 0) if latin else 0
+        if (latin is None or latin is face) and self._drawing_all(text) & in_face:
             return [face] * len(text)
-        return [latin if latin and char.isascii() and latin.covers(char) else self._for(char, face) for char in text]
+        return [
+            latin if latin and able & in_latin and char.isascii() else face if able & in_face else self._for(char, face)
+            for char, able in zip(text, map(self._drawing, text), strict=True)
+        ]
 
     def _for(self, char: str, face: Face) -> Face:
         if face.covers(char):

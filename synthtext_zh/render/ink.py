@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from functools import cache
-from random import Random
 
 import cv2
 import numpy as np
@@ -12,20 +11,17 @@ from ..geometry import Size, scale_shift, warp
 from ..layout import Lettering, TypesetLine
 from ..layout.arc import Arc
 from ..layout.lettering import EM
+from .wobble import wobbled
 
 STRIP_MARGIN = 0.05  # em beyond the line's box, for rounding and for the warp to read
 STRIP_MULTIPLE = 8  # its sides can be halved three times
 # A warp reads only the four nearest pixels, so a strip is first halved to less than twice its final size.
 HALVE_BELOW = 0.55
 MIN_SCALE = 1 / EM  # at which a whole character is one pixel
-OVERSAMPLING = 1.1  # of a strip that is warped twice
 MIN_HALVED_RADIUS = 6  # px: ink is grown on the smallest strip that leaves half of this, as the time goes by its square
 
 ROUNDING_RADIUS = 2  # in 1/EM
 ROUNDING_SHARPNESS = 3.5  # how steep the blurred edge is made again
-WOBBLE = 0.1  # the furthest that the elastic change moves the middle of a glyph, as a share of its size
-WOBBLE_KNOTS = 2.2  # in each em
-WOBBLE_RAMP = 0.3  # of a glyph, from its edge, over which the wobble grows to its full size
 
 
 def masks(
@@ -40,7 +36,7 @@ def masks(
     scale = em[0] * line.lettering.width / line.raster_px, em[1] / line.raster_px
     strips = [_reduced(strip, grow * line.raster_px, *scale) for grow in grows]
     if line.lettering.elastic:
-        strips = _wobbled(strips, line, (left, top), strip.shape[::-1], scale)
+        strips = wobbled(strips, line, (left, top), strip.shape[::-1], scale)
     step = strip.shape[1] / strips[0].shape[1], len(strip) / len(strips[0])
     # A kernel of even width has moved the ink by half a pixel.
     dx, dy = _added_px(line.lettering, line.raster_px)
@@ -135,45 +131,6 @@ def _box(dx: int, dy: int) -> np.ndarray:
 def _ellipse(radius_x: int, radius_y: int) -> np.ndarray:
     y, x = np.ogrid[-radius_y : radius_y + 1, -radius_x : radius_x + 1]
     return (np.hypot(x / (radius_x + 0.4), y / (radius_y + 0.4)) < 1).astype(np.uint8)
-
-
-def _wobbled(
-    strips: list[np.ndarray], line: TypesetLine, corner: tuple[int, int], span: Size, scale: tuple[float, float]
-) -> list[np.ndarray]:
-    """Strokes moved by a smooth random field, so that no two copies of a glyph have the same proportions.
-
-    The strips cover `span` pixels of the stamps from `corner`. They come back at about `scale` times that size.
-    """
-    old_size = strips[0].shape[::-1]
-    size = [min(old_size[axis], math.ceil(OVERSAMPLING * scale[axis] * span[axis]) or 1) for axis in (0, 1)]
-    knots = [round(WOBBLE_KNOTS * side / line.raster_px) + 1 for side in span]
-    noise = Random(line.lettering.elastic).randbytes(2 * knots[0] * knots[1])
-    fields = np.frombuffer(noise, np.int8).reshape(2, knots[1], knots[0]) * np.float32(1 / 128)
-    sources = []
-    for axis, field in enumerate(fields):
-        # The sums are done while the other axis still has only its few knots.
-        shares = (np.arange(size[axis], dtype=np.float32) + 0.5) / size[axis]
-        reach = _wobble_reach(line, axis, corner[axis] + shares * span[axis]) * (old_size[axis] / span[axis])
-        unmoved = shares * old_size[axis] - 0.5
-        if axis:
-            coarse = cv2.resize(field, (knots[0], size[1])) * reach[:, None] + unmoved[:, None]
-        else:
-            coarse = cv2.resize(field, (size[0], knots[1])) * reach + unmoved
-        sources.append(cv2.resize(coarse, size))
-    return [cv2.remap(strip, sources[0], sources[1], cv2.INTER_LINEAR) for strip in strips]
-
-
-def _wobble_reach(line: TypesetLine, axis: int, places: np.ndarray) -> np.ndarray:
-    """How far ink may move at these places along x (0) or y (1): not at all at a glyph's edges, which stay put."""
-    spans = [(y, y + len(ink)) if axis else (x, x + ink.shape[1]) for ink, x, y in line.stamps]
-    if axis != line.vertical:  # across the line, all the glyphs share one span
-        spans = [(min(spans)[0], max(end for _, end in spans))]
-    knots, reach = list[float](), list[float]()
-    for start, end in spans:
-        ramp, most = WOBBLE_RAMP * (end - start), WOBBLE * (end - start)
-        knots += [start, start + ramp, end - ramp, end]
-        reach += [0, most, most, 0]
-    return np.interp(places, np.maximum.accumulate(knots), reach).astype(np.float32)
 
 
 def _bent(
