@@ -50,6 +50,15 @@ _SILHOUETTE_MIN_LEAD = 8
 _DISTANT_MAX_STRAIGHT, _DISTANT_MIN_GRAIN = 0.65, 2.4
 _ALREADY_FOUND_SHARE = 0.6
 
+# Sky with sharp clouds, which may run down to the bottom
+_OPEN_MAX_EDGE, _OPEN_MAX_GRAIN, _OPEN_MIN_LIGHT = 5, 4, 35
+_OPEN_RIM_SHARE = 0.1  # of the height: a letterbox or a cloud may lie along the top
+_CLOUDY_MIN_AREA, _CLOUDY_MIN_TOP, _CLOUDY_MAX_LINES = 0.3, 0.7, 0.04
+_CLOUDY_MIN_BLUE_SHARE, _CLOUDY_MIN_B_SPREAD, _SUNSET_MIN_B_SPREAD = 0.2, 5, 12
+# and that between buildings, which is deep blue, or so bright that it is nearly white
+_BETWEEN_MIN_LINES, _BETWEEN_MAX_AREA, _BETWEEN_MIN_EDGE = 0.05, 0.4, 2
+_BETWEEN_MIN_BLUE_SHARE, _BETWEEN_MAX_B, _GLARING_MIN_LIGHT, _GLARING_MIN_LEAD = 0.8, -18, 90, 30
+
 # What is added to a sky
 _CLOUD_MAX_EDGE, _CLOUD_MAX_GRAIN, _CLOUD_MIN_CELLS = 9, 5, 12
 _THREAD_CELLS = 2  # half the width of a link too thin to join a cloud to the sky
@@ -92,6 +101,13 @@ def find_sky(appearance: Appearance, perspective: Perspective) -> np.ndarray:
     soft = _soft_top(appearance, cues)
     if (sky & soft).sum() < _ALREADY_FOUND_SHARE * soft.sum() and _has_skyline(soft, appearance, cues):
         sky |= soft
+    is_soft = (appearance.edge < _OPEN_MAX_EDGE) & (appearance.grain < _OPEN_MAX_GRAIN) & ~dilated(cues.lines, 1)
+    is_open = opened(is_soft & (appearance.lab[..., 0] > _OPEN_MIN_LIGHT))
+    for region in components(is_open, _SOFT_MIN_PART_AREA * sky.size, _MAX_COMPONENTS):
+        top = float(region[: 1 + int(len(region) * _OPEN_RIM_SHARE)].any(axis=0).mean())
+        is_cloudy = top > _CLOUDY_MIN_TOP and _is_cloudy_sky(region, appearance, cues)
+        if is_cloudy or (top > _SOFT_MIN_PART_TOP and _is_between_buildings(region, appearance, cues)):
+            sky |= region
     return dilated(_with_islands(sky, cues), 1) if sky.any() else sky
 
 
@@ -136,6 +152,27 @@ def _is_white_cloud(region: np.ndarray, appearance: Appearance) -> bool:
     rest = appearance.lab[~region, 0]
     min_lead = _WHITE_MIN_LEAD if b < _WHITE_MAX_B else _WARM_WHITE_MIN_LEAD
     return bool(light > max(_WHITE_MIN_LIGHT, np.percentile(rest, _BRIGHTEST_PERCENTILE), np.median(rest) + min_lead))
+
+
+def _is_cloudy_sky(region: np.ndarray, appearance: Appearance, cues: _Cues) -> bool:
+    """Its colour runs between blue and warm, as no paint does, in a picture with hardly any straight lines."""
+    has_blue = cues.blue[region].mean() > _CLOUDY_MIN_BLUE_SHARE
+    is_varied = appearance.lab[region, 2].std() > (_CLOUDY_MIN_B_SPREAD if has_blue else _SUNSET_MIN_B_SPREAD)
+    is_over_land = has_blue or _top_and_bottom(region)[1] < _HIGH_MAX_BOTTOM
+    return bool(
+        is_varied and is_over_land and region.mean() > _CLOUDY_MIN_AREA and cues.lines.mean() < _CLOUDY_MAX_LINES
+    )
+
+
+def _is_between_buildings(region: np.ndarray, appearance: Appearance, cues: _Cues) -> bool:
+    if region.mean() > _BETWEEN_MAX_AREA or cues.lines.mean() < _BETWEEN_MIN_LINES:
+        return False
+    if np.median(appearance.edge[~region]) < _BETWEEN_MIN_EDGE:
+        return False
+    light, _, b = appearance.lab[region].mean(axis=0)
+    if cues.blue[region].mean() > _BETWEEN_MIN_BLUE_SHARE:
+        return bool(b < _BETWEEN_MAX_B or light > _GLARING_MIN_LIGHT)
+    return bool(light > max(_GLARING_MIN_LIGHT, np.median(appearance.lab[~region, 0]) + _GLARING_MIN_LEAD))
 
 
 def _soft_top(appearance: Appearance, cues: _Cues) -> np.ndarray:

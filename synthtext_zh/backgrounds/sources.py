@@ -28,7 +28,8 @@ from .places import Layout
 from .settings import BackgroundSettings
 from .surfaces import Surfaces
 
-VERSION = "5"  # of what is cached; raise it with any change to how surfaces are found
+VERSION = "6"  # of cached surfaces; raise it with any change to how they are found
+_PICTURES_VERSION = "5"  # of cached working copies, and of the text that is found in them
 WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
 _SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
 _MIN_REDUCTION = 1.25  # a working copy pays only when the file is at least this many times as wide
@@ -110,7 +111,9 @@ class PhotoSource(Source):
 
         if not settings.find_text:
             return _FoundText((1, 1), [])
-        size, polygons = json.loads(cached(f"found-text/{digest(VERSION, self.key, finder_identity())}", find))
+        size, polygons = json.loads(
+            cached(f"found-text/{digest(_PICTURES_VERSION, self.key, finder_identity())}", find)
+        )
         return _FoundText(tuple(size), [np.array(polygon, np.float32) for polygon in polygons])
 
 
@@ -136,7 +139,7 @@ class Photograph(PhotoSource):
     def picture(self, longest: int) -> np.ndarray:
         if max(self._stored_size) <= _MIN_REDUCTION * longest:
             return read_picture(self.path, upright=self.upright)
-        key = f"photographs/{digest(VERSION, self._content, str(self.upright))}.{longest}"
+        key = f"photographs/{digest(_PICTURES_VERSION, self._content, str(self.upright))}.{longest}"
 
         def working_copy() -> bytes:
             return encode_jpeg(read_picture(self.path, upright=self.upright, longest=longest), _WORKING_COPY_QUALITY)

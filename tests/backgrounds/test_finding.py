@@ -124,6 +124,12 @@ def test_a_dim_sky_behind_a_dark_tower_is_left_out_but_a_warm_wall_is_not(wall, 
     assert (surfaces.regions[40, 30] == 0) == is_sky and surfaces.regions[90:].all()
 
 
+def test_a_cloudy_sky_that_fills_the_picture_is_left_out():
+    clouds = cv2.resize(np.random.default_rng(0).random((7, 9)), (640, 480), interpolation=cv2.INTER_CUBIC).clip(0, 1)
+    image = np.array((90, 150, 225)) + clouds[..., None] * (150, 80, -10)
+    assert not find_surfaces(image.astype(np.uint8)).regions.any()
+
+
 @pytest.mark.parametrize("colour", [(190, 40, 30), (4, 4, 8), (70, 75, 80), (128, 128, 128), (235, 140, 60)])
 def test_a_sky_of_any_colour_is_left_out_but_a_fascia_of_that_colour_is_not(wall, colour):
     random = np.random.default_rng(0)

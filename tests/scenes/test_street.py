@@ -99,6 +99,13 @@ def test_text_half_as_high_as_the_picture_finds_a_place():
     assert np.median([height(line) for line in lines]) > 240
 
 
+def test_very_high_text_keeps_the_share_of_columns():
+    renderer = built(layout__height=(30, 100), layout__vertical=0.3, size=(400, 300))
+    assert np.mean([line.vertical for i in range(120) for line in renderer.render(i).lines]) == pytest.approx(
+        0.3, abs=0.08
+    )
+
+
 def test_paint_and_camera_move_no_label():
     other = built(camera__night=1, paint__neon=1, paint__extruded=0)
     for index, sample in enumerate(usual()[:4]):

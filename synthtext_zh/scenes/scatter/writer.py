@@ -15,6 +15,7 @@ from ...text import Role
 from ..context import USUAL_MAX_CHARS, SceneContext
 from .fitting import MIN_CUT_CHARS
 from .heights import line_heights
+from .placer import NO_SPACE
 
 HEADING_ROLES: dict[Role, float] = {"title": 14, "tag": 2, "price": 1, "detail": 1}
 SMALL_PRINT_ROLES: dict[Role, float] = {"detail": 11, "title": 4, "price": 1, "tag": 1}
@@ -27,6 +28,8 @@ MAX_ROWS, MAX_ROWS_UNDER_LARGE = 4, 2
 PARAGRAPH_SHARE = 0.6  # of signs with three rows or more: those under the heading have one height
 SAME_FACE = 0.4  # share of rows that are in the face of the row before, although their heights differ
 
+FEW_LINES = 5  # so many are always tried
+MAX_CROWDING = 0.2  # of the picture, that one character from each line may cover
 MAX_LENGTH = 0.85  # of the picture's side
 CHARS_AN_EM = {False: 0.92, True: 1.3}  # in a Chinese line and in a Latin one, with the usual spacing
 SHORT_ROW_CHARS = 12  # a user's row that is no longer than this is never cut; it may shrink instead
@@ -91,7 +94,15 @@ class SignWriter:
                 height = max(height, min(self._median, MIN_WATERMARK_HEIGHT * layout.min_height))
             latin = direction != "vertical" and self._context.wants_latin()
             specs.append(LineSpec(height, direction, latin, watermark))
-        return sorted(specs, reverse=True)
+        return sorted(self._thinned(specs), reverse=True)
+
+    def _thinned(self, specs: list[LineSpec]) -> list[LineSpec]:
+        """Where far too many are asked for, chance says which are skipped. Else the shape of the space would."""
+        width, height = self._context.size
+        while len(specs) > FEW_LINES and sum(spec.height**2 for spec in specs) > MAX_CROWDING * width * height:
+            specs.pop(self._rng.randrange(len(specs)))
+            self._context.skipped[NO_SPACE] += 1
+        return specs
 
     def groups(self, specs: list[LineSpec]) -> list[Group]:
         groups: list[Group] = []

@@ -13,10 +13,11 @@ from ...backgrounds.built.stage import SIDE
 from ...colour import BLACK, mix
 from .identity import INK, Colours
 from .kinds import Kind
-from .mounts import BRACKET_REACH, POST_HEIGHT, Space
+from .mounts import BRACKET_REACH, Space
 from .site import Site
 
 BAR = 0.05  # metres: the width of a post or an arm
+POST_HEIGHT = 1.9  # metres, under its sign
 ARMS = (0.12, 0.85)  # down a sign that juts out
 POST_COLOUR = (120, 122, 124)
 GLASS, BEHIND_GLASS = (96, 98, 96), (0.1, 0.3)  # what a window reflects, and its share in the colour of a poster
@@ -76,7 +77,7 @@ def _paint_supports(site: Site, board: Face, kind: Kind, space: Space) -> None:
     bar, bars = BAR * space.metre, []
     if kind.mount == "post":
         left = (board.width - bar) / 2
-        bars = [board.part(left, board.height, left + bar, board.height + POST_HEIGHT[0] * space.metre)]
+        bars = [board.part(left, board.height, left + bar, board.height + POST_HEIGHT * space.metre)]
     elif kind.mount == "bracket":
         reach = (BRACKET_REACH[0] + site.row.fascia_depth) * space.metre
         left = -reach if space.wall_is_left else board.width

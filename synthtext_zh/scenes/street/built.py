@@ -12,6 +12,7 @@ from ..context import LIGHT_SPREAD, SceneContext
 from ..scatter import SignWriter
 from ..scatter.placer import NO_SPACE
 from ..scatter.writer import LineSpec
+from .close_ups import is_close_up
 from .fascia import paint_fascia, trim_fascia
 from .framing import Subject, take_subject, viewpoint
 from .identity import Identity
@@ -29,7 +30,11 @@ def plan_built(context: SceneContext, settings: StreetSettings) -> Plan | None:
     rng, writer, identity = context.rng, SignWriter(context), Identity(context)
     required, closeness = writer.required_signs(), rng.random()
     specs = writer.specs(closeness)
-    has_text, close_up, indoors = bool(specs), 1 - closeness <= settings.close_ups, rng.random() < settings.malls
+    has_text, close_up, indoors = (
+        bool(specs),
+        is_close_up(rng, closeness, settings.close_ups),
+        rng.random() < settings.malls,
+    )
     subject = take_subject(context, writer, identity, specs, close_up and not required, settings.spread)
 
     row = build_row(
@@ -47,7 +52,7 @@ def plan_built(context: SceneContext, settings: StreetSettings) -> Plan | None:
     signs.hang_all(specs)
     for _ in range(rng.randint(*context.layout.ornaments)):
         signs.hang_sticker()
-    furnish(context.streams("props"), row, site.text.is_clear)
+    furnish(context.streams("props"), row, site.text)
 
     plan = site.plan
     plan.lit += _lit_fronts(site)

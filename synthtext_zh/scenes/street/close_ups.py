@@ -1,13 +1,22 @@
 """Names that cover much of the picture: seen from close by, or with their characters far apart."""
 
+from random import Random
+
 from ...layout import sampling
 from ...layout.signs import Row
 from ..context import SceneContext
 
 CLOSE_UP_ROLL = (0.15, 0.7)  # radians
+CHOSEN_AMONG = 3  # times as many pictures
 CLOSE_UP_LENGTH = (0.62, 0.85)  # of the picture's width, that the name covers
 SPREAD = (1.0, 3.0)  # em between characters
 MAX_SPREAD_CHARS = 5
+
+
+def is_close_up(rng: Random, closeness: float, share: float) -> bool:
+    """They are among the nearer pictures, but not only the very nearest, whose lines have few characters."""
+    among = min(1.0, CHOSEN_AMONG * share)
+    return rng.random() * among < share and 1 - closeness <= among
 
 
 def enlarged(context: SceneContext, row: Row) -> Row:

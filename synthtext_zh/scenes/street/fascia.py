@@ -6,7 +6,7 @@ from ...backgrounds.built import Face, Shopfront, Stage, finishes
 from ...backgrounds.built.canvas import toned
 from ...backgrounds.built.materials import METALS, near
 from ...colour import Colour
-from ...layout.signs import Arrangement, Block, Row, Sign, arrange, one_row
+from ...layout.signs import OWN_LEADING, Arrangement, Block, Row, Sign, arrange, one_row
 from ..scatter.fitting import fitted
 from ..scatter.writer import LineSpec
 from .identity import Colours, Identity
@@ -16,7 +16,7 @@ EDGE_LIGHT = 0.7
 JOINT = 0.02  # metres between one fascia and the next
 # Lengths are times the picture's height.
 FASCIA_SHARE = (0.06, 0.62)
-TOO_HIGH_FOR_WINDOWS = 0.1
+TOO_HIGH_FOR_WINDOWS = 0.115
 # Lengths are times the fascia's height.
 NAME_HEIGHT = (0.4, 0.58)
 MAX_TEXT_HEIGHT = 0.88  # of all the rows together
@@ -26,12 +26,12 @@ TRIM = (0.015, 0.06)
 BESIDE_HEIGHT = (0.25, 1.0)
 LOGO_SIDE = (0.95, 1.2)
 GAP = 0.3
-SPARE = 0.08  # around it, for an outline
-LEADING = (0.2, 0.35)  # of the row that follows
+SPARE = OWN_LEADING  # under each row, of its own height, for an outline
+LEADING = (0.12, 0.3)  # of the row that follows
 
 MAX_ROWS = 3
 MIN_COLUMN_SHARE = 0.12  # of the fascia's height; a finer column goes in a window
-MIN_SMALL_CHARS, MIN_COLUMN_CHARS = 3, 2.2  # there must be space for so many
+MIN_SMALL_CHARS, MIN_COLUMN_CHARS = 2.4, 2.2  # there must be space for so many
 TRIMMED_SHARE, LOGO_SHARE, BESIDE_SHARE, LATIN_FIRST_SHARE = 0.45, 0.65, 0.6, 0.3
 
 
@@ -70,9 +70,9 @@ def take_highest(specs: list[LineSpec], heights: tuple[float, float]) -> LineSpe
 
 def needed_height(name_px: float, specs: list[LineSpec], picture_height: int) -> float:
     """For a fascia that holds the name, and under it those lines that are too high for a window."""
-    height = name_px * (1 + 2 * SPARE)
+    height = name_px * (1 + SPARE)
     for spec in specs:
-        row = spec.height * (1 + LEADING[1])
+        row = spec.height * (1 + LEADING[1] + SPARE)
         is_high = spec.direction == "horizontal" and spec.height > TOO_HIGH_FOR_WINDOWS * picture_height
         if is_high and height + row < MAX_TEXT_HEIGHT * FASCIA_SHARE[1] * picture_height:
             height += row
@@ -95,12 +95,12 @@ def letter_fascia(site: Site, face: Face, identity: Identity, name: Row, specs: 
     length -= sum(block.width + gap for block in columns)
     heading, logo = _heading(site, identity, name, specs, length)
     rows, leading = [heading], rng.uniform(*LEADING)
-    free = height - max(logo, *(block.height for block in heading)) - SPARE * name.height
+    free = height - (1 + SPARE) * max(logo, *(block.height for block in heading))
     while len(rows) < MAX_ROWS and (
-        row := _small_print(site, identity, specs, length, min(free / (1 + leading), name.height))
+        row := _small_print(site, identity, specs, length, min(free / (1 + leading + SPARE), name.height))
     ):
         rows.append(row)
-        free -= row[0].height * (1 + leading)
+        free -= max(block.height for block in row) * (1 + leading + SPARE)
 
     widths = [sum(block.width + gap for block in row) - gap for row in rows]
     widths[0] += logo and logo + gap
@@ -120,7 +120,7 @@ def letter_fascia(site: Site, face: Face, identity: Identity, name: Row, specs: 
             ink = colours.text if block.rows[0][0] is name else colours.second
             _write(site, face, block, (x, y + row_height / 2), (ink, colours.second), number)
             x += block.width + gap
-        y += row_height + (SPARE * name.height if row is heading else 0)
+        y += (1 + SPARE) * row_height
     x = left + max(widths) + gap
     for block in columns:
         _write(site, face, block, (x, face.height / 2), (colours.second, colours.second), site.plan.new_block())

@@ -13,6 +13,7 @@ from .kinds import WATERMARK, Kind
 from .mounts import Space, turned
 from .site import Site
 
+SPOTS_TRIED = 2
 PICTURED_SHARE = 0.6
 PICTURE_HEIGHT = (0.6, 1.2)  # of that of the rest of the poster
 
@@ -53,13 +54,14 @@ def hang(site: Site, sign: Sign, place: Place) -> Area | None:
         block = arrange(shorter)
     margin_x, margin_y = (side, end) if vertical else (end, side)
     width, height = block.width + 2 * margin_x, block.height + 2 * margin_y + picture
-    spot = space.spot(rng, band, width, height, kind.mount)
-    board = turned(space.face.part(*spot), sign.tilt)
-    text = board.part(margin_x, picture + margin_y, width - margin_x, height - margin_y)
-
-    outline = silhouette(site, board, kind)
-    if outline is None or not site.is_clear(outline):
+    for _ in range(SPOTS_TRIED):
+        spot = space.spot(rng, band, width, height, kind.mount)
+        board = turned(space.face.part(*spot), sign.tilt)
+        if (outline := silhouette(site, board, kind)) is not None and site.is_clear(outline):
+            break
+    else:
         return None
+    text = board.part(margin_x, picture + margin_y, width - margin_x, height - margin_y)
     if not is_inside(text.corners(), site.stage.size):
         return None
     if not site.is_legible(block, text) or (kind.mount == "wall" and not site.fascias.is_clear(board.corners())):

@@ -90,15 +90,15 @@ ROW_KINDS = (
     Kind("window", 1.5, 0.1, (1, 2), (0.6, 0.35), 0, _details, _of_the_shop, printed=True),  # a strip of film
     Kind("lintel", 1.2, 0.2, (1, 1), (0.7, 0.2), 0, _slogan, _CLOTH, printed=True),  # a banner
     Kind("pier", 2, 0.1, (1, 2), (0.35, 0.3), 0.01, _door_plate, _ENAMEL, printed=True),
-    Kind("wall", 2.5, 0.45, (1, 4), (0.4, 0.25), 0.1, _other_shop, _any_colours),
+    Kind("wall", 2.5, 0.45, (1, 4), (0.4, 0.25), 0.06, _other_shop, _any_colours),
     Kind("bracket", 1.5, 0.22, (1, 3), (0.4, 0.5), 0.14, _offers, _of_the_shop, lit=True),  # a light box
-    Kind("post", 0.8, 0.2, (1, 2), (0.8, 0.3), 0.03, _road_sign, _ENAMEL, printed=True),
+    Kind("post", 0.5, 0.2, (1, 2), (0.8, 0.3), 0.03, _road_sign, _ENAMEL, printed=True),
 )
 COLUMN_KINDS = (
     Kind("bracket", 4, 0.38, (1, 2), (0.4, 0.3), 0.16, _other_shop, _any_colours, lit=True),
     Kind("pier", 3, 0.22, (1, 2), (0.5, 0.25), 0.03, _offers, _any_colours),
     Kind("window", 1.5, 0.16, (1, 4), (0.3, 0.25), 0, _offers, _any_colours),
-    Kind("wall", 1, 0.45, (1, 4), (0.5, 0.3), 0.1, _other_shop, _any_colours),
+    Kind("wall", 1, 0.45, (1, 4), (0.5, 0.3), 0.06, _other_shop, _any_colours),
 )
 TOWER = Kind("tower", 1, 0.6, (1, 1), (0.25, 0.16), 0.08, _other_shop, _any_colours, lit=True)
 WATERMARK = Kind("lens", 1, 1, (1, 1), (0, 0), 0, lambda *_: Wording(), _of_the_shop)

@@ -8,18 +8,21 @@ import numpy as np
 from ...backgrounds.built import Face, Stage
 from ...colour import Colour
 from ...geometry import Size
+from ...randomness import weighted
 
 GRID = (40, 30)  # the light is worked out on so many cells
 PATCHES = (4, 3)
 UNEVENNESS = (0.05, 0.2)
 EXPOSURE = (0.95, 1.35)
-WARMTH, INDOOR_WARMTH = (0, 0.04), (0.06, 0.06)  # the mean and the spread of the colour cast
+# The strongest colour casts that a camera leaves, and how common they are.
+DAYLIGHTS = {(0.9, 1.0, 1.14): 3, (1.1, 1.0, 0.84): 2, (0.72, 0.76, 0.86): 1}  # shade, sun, dull
+INDOOR_LIGHTS = {(1.15, 0.92, 0.38): 3, (1.06, 1.0, 0.8): 2, (0.92, 1.04, 0.94): 1}  # tungsten, warm white, tubes
 UNIT_GAIN = 128  # in uint8, which leaves space for gains up to 2
 VIGNETTE = (0.0, 0.3)
 SUNNY_SHARE = 0.4  # of streets with no sky in view: the houses opposite cast a shadow with a clear edge
 SHADE, SUN = (0.68, 0.72, 0.8), (1.22, 1.17, 1.06)
 EDGE_SHARPNESS = 14
-ON_TEXT = 0.5  # letters are glossy or lit, so they take only this power of the light
+ON_TEXT = 0.6  # letters are glossy or lit, so they take only this power of the light
 
 _X, _Y = np.meshgrid(*(np.linspace(-1, 1, cells, dtype=np.float32) for cells in GRID))
 _FROM_MIDDLE = (_X**2 + _Y**2) / 2
@@ -27,11 +30,12 @@ _FROM_MIDDLE = (_X**2 + _Y**2) / 2
 
 class Light:
     def __init__(self, rng: Random, size: Size, indoors: bool, may_be_sunny: bool) -> None:
-        unevenness, warmth = rng.uniform(*UNEVENNESS), rng.gauss(*(INDOOR_WARMTH if indoors else WARMTH))
+        unevenness, lamps = rng.uniform(*UNEVENNESS), weighted(rng, INDOOR_LIGHTS if indoors else DAYLIGHTS)
+        strength = rng.random()
         patches = np.array([rng.gauss(1, unevenness) for _ in range(PATCHES[0] * PATCHES[1])], np.float32)
         light = cv2.resize(patches.reshape(PATCHES[::-1]), GRID, interpolation=cv2.INTER_CUBIC)
         light *= UNIT_GAIN * rng.uniform(*EXPOSURE) * (1 - rng.uniform(*VIGNETTE) * _FROM_MIDDLE)
-        channels = [light * (1 + warmth), light, light * (1 - warmth)]
+        channels = [light * gain**strength for gain in lamps]
         if may_be_sunny and rng.random() < SUNNY_SHARE:
             shaded = (EDGE_SHARPNESS * (_Y + rng.uniform(-1, 1) * _X + rng.uniform(-0.3, 0.8))).clip(0, 1)
             channels = [

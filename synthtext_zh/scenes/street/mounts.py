@@ -16,7 +16,8 @@ UPSTAIRS = 4.0  # above the fascia
 HEADROOM = 2.0  # under a sign that juts out
 BRACKET_REACH = (0.1, 1.5)  # beyond the fascia
 POST_DISTANCE = 1.6
-POST_HEIGHT = (1.9, 2.9)
+POST_SIGNS = 0.8  # the stretch of a post that takes them
+OVER_FASCIA = 0.12  # from below, the underside of a lower sign would cover the fascia
 GAP = 0.06  # between signs
 
 MIN_FACING = 0.45  # a face that is narrowed to less than this share is seen too much from the side
@@ -139,7 +140,9 @@ def _faces(site: Site, shop: Shopfront) -> dict[Mount, Face]:
         "bracket": stage.side(far_end, -shop.top - upstairs, -HEADROOM, near, far),
     }
     if upstairs:
-        faces["wall"] = stage.front(shop.left, -shop.top - upstairs, shop.right, -shop.top - GAP, -depth)
+        faces["wall"] = stage.front(shop.left, -shop.top - upstairs, shop.right, -shop.top - OVER_FASCIA, -depth)
     if not site.row.indoors and eye[2] < -2.5 * POST_DISTANCE:
-        faces["post"] = stage.front(shop.left, -POST_HEIGHT[1], shop.right, -POST_HEIGHT[0], -POST_DISTANCE)
+        # As the camera sees it, it is no higher than the window, and so keeps off the fascia.
+        highest = eye[1] + (top - eye[1]) * (1 + POST_DISTANCE / eye[2])
+        faces["post"] = stage.front(shop.left, highest, shop.right, highest + POST_SIGNS, -POST_DISTANCE)
     return faces

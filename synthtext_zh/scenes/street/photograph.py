@@ -16,7 +16,7 @@ from ..context import SceneContext
 from ..ornaments import CODES, STRIPS, SYMBOLS, paint_ornament
 from ..scatter import SignPlacer, SignWriter
 from ..scatter.writer import LineSpec
-from .close_ups import CLOSE_UP_ROLL
+from .close_ups import CLOSE_UP_ROLL, is_close_up
 from .identity import INK, WHITE, sign_colours
 from .settings import StreetSettings
 from .surface_signs import EVEN_WALL, SurfaceSigns
@@ -32,7 +32,7 @@ def plan_photograph(context: SceneContext, settings: StreetSettings) -> Plan | N
     """With the required lines and as many of `layout.lines` as there is space for; None if that is none."""
     rng, writer, view = context.rng, SignWriter(context), context.view()
     closeness = rng.random()
-    close_up = 1 - closeness <= settings.close_ups and context.vary
+    close_up = is_close_up(rng, closeness, settings.close_ups) and context.vary
     if close_up:
         view = _tilted(view, either_way(rng) * rng.uniform(*CLOSE_UP_ROLL))
     plan, free_space = context.plan_on(view), FreeSpace(view)

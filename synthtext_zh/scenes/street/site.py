@@ -7,9 +7,12 @@ import numpy as np
 
 from ...backgrounds.built import Face, Row
 from ...colour import Colour
+from ...geometry import window_around
 from ...layout import Plan, sampling
+from ...layout.foreground import Foreground
 from ...layout.free_space import least_scale
 from ...layout.legibility import WATERMARK_CONTRAST
+from ...layout.occluders import is_readable_behind
 from ...layout.signs import OWN_LEADING, Block
 from ..context import SceneContext
 from ..ornaments import paint_ornament
@@ -41,11 +44,31 @@ class Outlines:
         return True
 
 
+class SiteText(Outlines):
+    """The outlines of a plan's blocks."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__()
+        self._plan = plan
+
+    def pass_behind(self, left: int, top: int, alpha: np.ndarray) -> bool:
+        thing, corner = Foreground(left, top, alpha), np.array((left, top), np.float32)
+        near = (
+            each
+            for each in self._plan.lines
+            if each.labelled and window_around(alpha, each.polygon - corner, 0)[0].any()
+        )
+        if not all(is_readable_behind(thing, placed.line, placed.to_image) for placed in near):
+            return False
+        self._plan.foreground.append(thing)
+        return True
+
+
 class Site:
     def __init__(self, context: SceneContext, writer: SignWriter, row: Row, plan: Plan, light: Light) -> None:
         self.context, self.writer, self.row, self.plan = context, writer, row, plan
         self.stage, self.rng, self.light = row.stage, context.rng, light
-        self.text, self.signs, self.fascias = Outlines(), Outlines(), Outlines()
+        self.text, self.signs, self.fascias = SiteText(plan), Outlines(), Outlines()
 
     def is_clear(self, outline: np.ndarray) -> bool:
         """Of other signs, and of text."""
