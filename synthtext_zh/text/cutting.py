@@ -8,8 +8,8 @@ from ..glyphs.charsets import is_hanzi
 from ..keywords import splits_word
 from .words import dictionary
 
-# Inside a Latin word, a number, an address or a telephone number; in plain or full-width forms.
-_WORD_CHAR = r"[!-~\xc0-\u052f\u1e00-\u1eff０-９Ａ-Ｚａ-ｚ]"
+# Inside a Latin word, a number, a price, an address or a telephone number; in plain or full-width forms.
+_WORD_CHAR = r"[!-~¥￥\xc0-\u052f\u1e00-\u1eff０-９Ａ-Ｚａ-ｚ]"
 _INSIDE_LATIN = re.compile(rf"(?<={_WORD_CHAR})(?={_WORD_CHAR})|(?<=[A-Za-z])’(?=[A-Za-z])|(?<=[A-Za-z]’)(?=[A-Za-z])")
 _OPENING = " （《〈【「『〔“‘([{/|·-"
 _CLOSING = " ，。、；：？！）》〉】」』〕”’,.;:?!)]}/|·-"

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from itertools import combinations
 from random import Random
+from typing import get_args
 
 import cv2
 import numpy as np
@@ -12,8 +13,10 @@ from PIL import Image
 
 from synthtext_zh import Recipe, Renderer
 from synthtext_zh.files.storage import bundled
-from synthtext_zh.geometry import extent
+from synthtext_zh.geometry import extent, project, rectangle, rectify, scale_shift
 from synthtext_zh.layout.box import Box
+from synthtext_zh.scenes.advert.packaging import Paint
+from synthtext_zh.scenes.advert.products import RANGES, TIPS, model
 from synthtext_zh.scenes.advert.space import Space
 from synthtext_zh.shards.rules import broken_rules
 
@@ -175,3 +178,19 @@ def test_snapshots_have_more_latin_than_posters_and_the_mean_stays():
     shares = [np.mean([not has_hanzi(line) for line in sample.lines]) for sample in found]
     assert np.mean(shares) == pytest.approx(0.55, abs=0.06)
     assert np.std(shares) > 0.15  # chance alone gives 0.13
+
+
+@pytest.mark.parametrize("shape", sorted({shape for shapes in RANGES.values() for shape in shapes}, key=str))
+def test_a_panel_for_print_has_its_own_colour_all_over(shape):
+    paints = get_args(Paint)
+    colours = {paint: (30.0 * number, 0.0, 0.0) for number, paint in enumerate(paints)}
+    for number in range(8):
+        product, image = model(shape, TIPS[number % 2], number), np.zeros((460, 700, 3), np.uint8)
+        to_image = scale_shift(400, 400, 350, 425)
+        for part in product.parts:
+            fill = [(part.outline, part.paint), *((decal.outline, decal.paint) for decal in part.decals)]
+            for outline, paint in fill:
+                cv2.fillPoly(image, [project(to_image, outline).round().astype(np.int32)], colours[paint])
+        for panel in (panel for panel in product.panels if min(panel.size) > 0.04):  # wider than the rounding
+            quad = project(to_image.dot(panel.to_product), rectangle(0.1, 0.1, 0.9, 0.9))
+            assert np.mean(rectify(image, quad)[..., 0] == colours[panel.paint][0]) > 0.95

@@ -52,3 +52,4 @@ def test_a_cut_phrase_does_not_end_in_a_colon(tmp_path):
     own = templates(tmp_path, 'title = "电话{colon}{#8}"')
     assert {own.line(TextRequest(Random(seed), "title", 4)) for seed in range(20)} == {"电话"}
     assert shorten("主营：五金建材", 3) == "主营"
+    assert shorten("原价：¥186", 5) == "原价"

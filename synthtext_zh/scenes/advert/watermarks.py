@@ -1,4 +1,4 @@
-"""Watermarks, single or tiled. One that has a label crosses no other labelled line; a fainter one may cross any."""
+"""Watermarks, single or tiled. One that has a label crosses no other labelled line; one with no label may cross any."""
 
 import math
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ EDITOR_COLOURS: tuple[Colour, ...] = ((255, 0, 0), (255, 0, 0), (0, 0, 255), (25
 COLOURED_CONTRAST = 1.2
 FAINT_CONTRAST = 0.25  # of `paint.contrast`, for a watermark with no label
 CROSSING_CONTRAST = 1.0  # the same, for one that crosses only large lines
-MIN_CROSSED_PX = 20  # per em
+MIN_CROSSED_PX = 30  # per em
 FAINT_SHARE = 0.45  # of the pictures with illegible regions
 FAINT_HEIGHT = (0.03, 0.08)  # of the picture's shorter side
 FAINT_CHARS = 14

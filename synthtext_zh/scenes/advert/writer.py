@@ -28,7 +28,7 @@ PRICE_CHARS = 4  # a price that is cut shorter is only a ¥
 # Tables with the keys True and False are for Latin and for hanzi.
 FOR_CAPITALS = tuple(style for style in STYLES if style not in ("script", "kai"))
 SHRINK = 0.85  # any line may shrink to this share of its height before it is cut
-HEADROOM = {True: 1.08, False: 1.2}  # over the least legible height, for what perspective and JPEG take away
+HEADROOM = {True: 1.08, False: 1.32}  # over the least legible height, for what perspective and JPEG take away
 SMALL_PX = {True: 10, False: 14}  # lower lines cannot be read in a brush, script or condensed face
 SMALL_STYLES: tuple[Style, ...] = ("sans", "serif", "round")
 SMALL_WEIGHTS = (400, 700)
