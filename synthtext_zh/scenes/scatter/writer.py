@@ -13,8 +13,7 @@ from ...layout.typesetter import ANY_WEIGHT
 from ...randomness import weighted
 from ...text import Role
 from ..context import USUAL_MAX_CHARS, SceneContext
-from .fitting import MIN_CUT_CHARS
-from .heights import line_heights
+from .heights import crowding, line_heights
 from .placer import NO_SPACE
 
 HEADING_ROLES: dict[Role, float] = {"title": 14, "tag": 2, "price": 1, "detail": 1}
@@ -29,7 +28,7 @@ PARAGRAPH_SHARE = 0.6  # of signs with three rows or more: those under the headi
 SAME_FACE = 0.4  # share of rows that are in the face of the row before, although their heights differ
 
 FEW_LINES = 5  # so many are always tried
-MAX_CROWDING = 0.2  # of the picture, that one character from each line may cover
+MAX_CROWDING = 0.2
 MAX_LENGTH = 0.85  # of the picture's side
 CHARS_AN_EM = {False: 0.92, True: 1.3}  # in a Chinese line and in a Latin one, with the usual spacing
 SHORT_ROW_CHARS = 12  # a user's row that is no longer than this is never cut; it may shrink instead
@@ -88,7 +87,7 @@ class SignWriter:
         Each line is sampled before any are grouped, so that the shares are of lines.
         """
         rng, layout, specs = self._rng, self._layout, []
-        for height in line_heights(rng, layout, closeness):
+        for height in line_heights(rng, layout, self._context.size, closeness):
             direction = sampling.sample_direction(rng, layout)
             if watermark := rng.random() < layout.watermarks:
                 height = max(height, min(self._median, MIN_WATERMARK_HEIGHT * layout.min_height))
@@ -98,8 +97,7 @@ class SignWriter:
 
     def _thinned(self, specs: list[LineSpec]) -> list[LineSpec]:
         """Where far too many are asked for, chance says which are skipped. Else the shape of the space would."""
-        width, height = self._context.size
-        while len(specs) > FEW_LINES and sum(spec.height**2 for spec in specs) > MAX_CROWDING * width * height:
+        while len(specs) > FEW_LINES and crowding([spec.height for spec in specs], self._context.size) > MAX_CROWDING:
             specs.pop(self._rng.randrange(len(specs)))
             self._context.skipped[NO_SPACE] += 1
         return specs
@@ -134,7 +132,7 @@ class SignWriter:
         fitting = (max_length or MAX_LENGTH * side) / max(height, layout.min_height) * CHARS_AN_EM[spec.latin]
         text = wording.take(spec.latin)
         # Cutting it now is quicker than setting it twice.
-        text = context.mixer.shorten(text, min(max(int(fitting), MIN_CUT_CHARS), layout.longest))
+        text = context.mixer.shorten(text, min(max(int(fitting), 1), layout.longest))
         text = text or self._any_text(spec, fitting)
         line = self._typeset(text, height, spec.direction, wording)
 

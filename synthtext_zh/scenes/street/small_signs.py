@@ -16,7 +16,7 @@ from .site import Site
 
 SHOPS = 3  # the farther ones get no small signs
 PLACES_TRIED = 4
-MIN_CHARS = 2.3  # a place holds at least so many characters in a line
+MIN_CHARS, ONE_CHAR = 2.3, 1.15  # the length of a line that a place must hold, times its height
 ROW_PITCH = 1.45  # times its height, with its leading
 MAX_OVERSIZE = 4.5  # times the usual height of the text of its kind
 RAREST = 1e-3  # the weight of a kind for text of quite another size than its own
@@ -37,23 +37,25 @@ class SmallSigns:
             self._windows += [spaces["window"]] if "window" in spaces else []
 
     def hang_all(self, specs: list[LineSpec]) -> None:
-        """Those that fit. A sign of several lines that does not is split."""
+        """Those that fit. A sign of several lines that does not is split, and one line may become one hanzi."""
         waiting = self._site.writer.groups(sorted(specs, reverse=True))
         for group in waiting:
-            if self._hang_group(group):
+            if self._hang_group(group, MIN_CHARS):
                 continue
             if len(group) > 1:
                 waiting += [group[: len(group) // 2], group[len(group) // 2 :]]
-            else:
+            elif group[0].latin or not self._hang_group(group, ONE_CHAR):
                 self._site.context.skipped[NO_SPACE] += 1
 
-    def _hang_group(self, group: Group) -> bool:
+    def _hang_group(self, group: Group, min_chars: float) -> bool:
         """Write a sign with these lines, of a kind that suits their size, and hang it."""
         if group[0].watermark:
             lens = whole_picture(self._site.stage)
             places = iter([Place(WATERMARK, self._owner, lens, lens.free[0])] * PLACES_TRIED)
         else:
-            places = self._places(group[0].direction == "vertical", [spec.height for spec in group], MAX_OVERSIZE)
+            places = self._places(
+                group[0].direction == "vertical", [spec.height for spec in group], min_chars, MAX_OVERSIZE
+            )
         sign = None
         for _, place in zip(range(PLACES_TRIED), places, strict=False):
             sign = sign or sign_for(self._site, group, place)
@@ -63,7 +65,8 @@ class SmallSigns:
 
     def hang_required(self, sign: Sign) -> bool:
         return any(
-            hang(self._site, sign, place) for place in self._places(sign.vertical, [sign.rows[0].height], math.inf)
+            hang(self._site, sign, place)
+            for place in self._places(sign.vertical, [sign.rows[0].height], MIN_CHARS, math.inf)
         )
 
     def hang_sticker(self) -> None:
@@ -87,7 +90,7 @@ class SmallSigns:
             site.stage.fill(face, site.light.colour_on(face, board))
             site.ornament(face, kind, ink)
 
-    def _places(self, vertical: bool, heights: list[float], max_oversize: float) -> Iterator[Place]:
+    def _places(self, vertical: bool, heights: list[float], min_chars: float, max_oversize: float) -> Iterator[Place]:
         """In a random order, with those first where text of these heights has a usual size."""
         height, thickness = heights[0], heights[0] + ROW_PITCH * sum(heights[1:])
         ranked = []
@@ -99,7 +102,7 @@ class SmallSigns:
 
         for _, index in sorted(ranked):
             kind, identity, space = mounts[index]
-            along, across = (MIN_CHARS + 2 * kind.margins[0]) * height, thickness + 2 * kind.margins[1] * height
+            along, across = (min_chars + 2 * kind.margins[0]) * height, thickness + 2 * kind.margins[1] * height
             width, depth = (across / space.narrowing, along / space.narrowing) if vertical else (along, across)
             areas = [
                 each for each in space.areas(kind.mount) if each[2] - each[0] > width and each[3] - each[1] > depth
