@@ -70,7 +70,7 @@ class Backgrounds:
         self._folder = re.compile(rf"(?<![^\s'])(?:{folders})")  # where it starts a path
         self.built_share = 0.0 if path else settings.built  # of street scenes, which then need no photograph
         Random(seed).shuffle(self._photographs)
-        self._places = self._photographs if path else _bundled_places(self._photographs)
+        self._places = self._photographs if path else bundled_places(self._photographs)
         self._loaded: dict[tuple[Source, int, bool], _Loaded] = {}
         self._surfaces: dict[Source, Surfaces] = {}
         self._faults: dict[Source, str] = {}
@@ -220,7 +220,7 @@ class Backgrounds:
         return surfaces
 
 
-def _bundled_places(photographs: list[Source]) -> list[Source]:
+def bundled_places(photographs: list[Source]) -> list[Source]:
     places = tomllib.loads((bundled("backgrounds") / "tags.toml").read_text(encoding="utf-8"))["places"]
     return [source for source in photographs if source.name in places]
 

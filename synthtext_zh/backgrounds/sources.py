@@ -4,10 +4,11 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from PIL import Image
 
 from ..errors import InputError
 from ..files.pictures import decode_jpeg, encode_jpeg, exif_turn, open_picture, read_picture
-from ..files.storage import cached, digest, file_digest, file_stamp
+from ..files.storage import bundled, cached, digest, file_digest, file_stamp
 from ..geometry import project, scale_shift
 from ..reading import shared_area
 from . import depth_model
@@ -30,6 +31,7 @@ from .surfaces import Surfaces
 
 VERSION = "6"  # of cached surfaces; raise it with any change to how they are found
 _PICTURES_VERSION = "5"  # of cached working copies, and of the text that is found in them
+BUNDLED_SURFACES = bundled("backgrounds") / "surfaces.zip"  # so that a first render need not find them
 WORKING_SIDE = 1280  # pixels along the longer side of a working copy, unless a view needs more
 _SMALL_FILE = 2**18  # bytes that are quicker to hash than to look up
 _MIN_REDUCTION = 1.25  # a working copy pays only when the file is at least this many times as wide
@@ -90,13 +92,20 @@ class PhotoSource(Source):
         """The depth that comes with it."""
 
     def surfaces(self, settings: BackgroundSettings) -> Surfaces:
-        def find() -> bytes:
-            image = self.picture(WORKING_SIDE)
-            if settings.depth == "model":
-                return find_surfaces(image, depth_model.estimate(settings.depth_model, image)).to_bytes()
-            return find_surfaces(image, self.depth() if settings.depth == "files" else None).to_bytes()
+        key = self.surfaces_key(settings)
+        data = _bundled_surfaces().get(key) or cached(
+            f"surfaces/{key}", lambda: self.find_surfaces(settings).to_bytes()
+        )
+        return Surfaces.from_bytes(data)
 
-        return Surfaces.from_bytes(cached(f"surfaces/{digest(VERSION, self.key, method_of(settings))}", find))
+    def surfaces_key(self, settings: BackgroundSettings) -> str:
+        return digest(VERSION, self.key, method_of(settings))
+
+    def find_surfaces(self, settings: BackgroundSettings) -> Surfaces:
+        image = self.picture(WORKING_SIDE)
+        if settings.depth == "model":
+            return find_surfaces(image, depth_model.estimate(settings.depth_model, image))
+        return find_surfaces(image, self.depth() if settings.depth == "files" else None)
 
     def exclusions(self, settings: BackgroundSettings) -> Exclusions | None:
         found = self._found_text(settings)
@@ -237,6 +246,13 @@ def identity_of(sources: Sequence[Source]) -> str:
 def preparation_of(settings: BackgroundSettings) -> str:
     """Names the code and the models that find surfaces and text."""
     return digest(VERSION, method_of(settings), finder_identity() if settings.find_text else "")
+
+
+@cache
+def _bundled_surfaces() -> dict[str, bytes]:
+    """Those of the bundled places, by `surfaces_key`. benchmarks/bundle_surfaces.py writes them."""
+    with ZipFile(BUNDLED_SURFACES) as archive:
+        return {key: archive.read(key) for key in archive.namelist()}
 
 
 @lru_cache(16)  # one HDF5 file serves thousands of backgrounds, and the cache may be unwritable

@@ -55,7 +55,8 @@ class SurfaceSigns:
             else:
                 unplaced += group
 
-        waiting = _gathered(waiting, sorted(unplaced), self._context)
+        self._context.rng.shuffle(unplaced)  # so that a board has no liking for any height
+        waiting = _gathered(waiting, unplaced, self._context)
         while waiting:
             group = waiting.pop(0)
             if self._boards_due(1) and self._place_on_board(group):
