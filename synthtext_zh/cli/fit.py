@@ -59,7 +59,9 @@ def fit(
     if result.undrawable:
         warn(f"no font draws {result.undrawable[:_UNDRAWABLE_SHOWN]}, which your text holds; add one with --fonts")
     pictures = result.pictures
-    say(f"Fitted to {len(pictures):,} of {counted(inputs.total, 'line' if inputs.are_lines else 'picture')}.")
+    labelled = sum(bool(image.texts or image.ignore) for image in inputs.pictures)
+    whole = counted(inputs.total, "line" if inputs.are_lines else "picture")
+    say(f"Fitted to {len(pictures):,} of {whole}; {f'{labelled:,}' if labelled else 'none'} had labels.")
     if not inputs.are_lines:
         erased, left = sum(len(each.erased) for each in pictures), sum(len(each.ignore) for each in pictures)
         say(f"Erased {counted(erased, 'line')}; {left:,} others stay as ignore regions.")

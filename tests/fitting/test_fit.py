@@ -85,7 +85,7 @@ def test_the_backgrounds_hold_no_text(fitted):
 def test_it_says_what_it_skipped_and_whose_the_files_are(fitted):
     folder, _, output = fitted
     page, recipe = ((folder / "mine" / name).read_text("utf-8") for name in ("report.html", "recipe.toml"))
-    assert "broken.jpg" in output and "Fitted to 3 of 4 pictures" in output
+    assert "broken.jpg" in output and "Fitted to 3 of 4 pictures; none had labels" in output
     assert all("pictures and" in text and "words" in text for text in (output, page, recipe))
     assert "&lt;i&gt;" in page and "<i>" not in page
 
