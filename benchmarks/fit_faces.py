@@ -5,6 +5,7 @@ python benchmarks/fit_faces.py [--pictures 4] [--latin 24]
 
 import argparse
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
 from synthtext_zh import Recipe, Renderer
@@ -13,11 +14,11 @@ from synthtext_zh.geometry import extent, rectify
 from synthtext_zh.glyphs import Face, FontSet
 from synthtext_zh.reading import is_readable
 
-ONLY = 1e6  # a factor that leaves the other faces only what this one cannot draw
 
-
-def votes_for(face: Face, matcher: faces.FaceMatcher, pictures: int) -> Counter[Face]:
-    changes = {"glyphs.weights": {face.name: ONLY}, "layout.latin": 0 if face.chinese else 1, "keywords.share": 0}
+def votes_for(face: Face, rivals: Sequence[Face], matcher: faces.FaceMatcher, pictures: int) -> Counter[Face]:
+    """A scene asks for faces of a style, however rare they are. So the rivals get only what this one cannot draw."""
+    weights = {rival.name: 0 for rival in rivals if rival is not face}
+    changes = {"glyphs.weights": weights, "layout.latin": 0 if face.chinese else 1, "keywords.share": 0}
     renderer, votes = Renderer(Recipe.load("web").changed(changes)), Counter[Face]()
     for index in range(pictures):
         image = renderer.render(index).image
@@ -39,7 +40,7 @@ def main() -> None:
     for group in (chinese, Random(0).sample(latin, arguments.latin)):
         right = Counter[str]()
         for face in group:
-            votes = votes_for(face, matcher, arguments.pictures)
+            votes = votes_for(face, chinese if face.chinese else fonts.faces, matcher, arguments.pictures)
             best = max(votes, key=votes.__getitem__, default=None)
             print(
                 f"{face.name:36} {votes.total():3.0f} lines, {votes[face] / (votes.total() or 1):4.0%} for it; {best}"
