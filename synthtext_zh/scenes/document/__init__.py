@@ -38,7 +38,7 @@ class Document(Settings):
         has_figure = rng.random() < self.figures
         has_seal = rng.random() < self.seals
         em = sample_size(rng, self.text_size, max_size=min(width, height) / MIN_PAGE_EM)
-        if kind == "forms":  # their print tends to be small
+        if kind in ("forms", "columns"):  # their print tends to be small
             em = sample_size(rng, self.text_size, max_size=em)
         sheet = Sheet.sample(context, page, em)
         frame = page.box.inset(width * rng.uniform(*SIDE_MARGIN), height * rng.uniform(*TOP_MARGIN))
