@@ -26,13 +26,14 @@ from costs import Cost, run
 import synthtext_zh
 from synthtext_zh import Shards
 from synthtext_zh.files.parallel import one_thread
+from synthtext_zh.files.pictures import decode_jpeg
 from synthtext_zh.files.storage import bundled
 from synthtext_zh.glyphs import charset
 
 COUNTS = {"street": 8000, "web": 8000, "document": 2000, "lines": 40_000}
 FIRST_IMAGES = 200
 YARDSTICK_IMAGES = 100
-YARDSTICK_REST = 4  # times as long as it works, so that it hardly slows the command
+YARDSTICK_REST = 6  # times as long as it works, so that it hardly slows the command
 LARGE_BLOCK_BYTES = 30 << 20
 
 TRDG = """
@@ -48,22 +49,23 @@ print(time.process_time() - start)
 """
 
 
-def some_images(shards: Shards) -> list[np.ndarray]:
-    return [shards[number * len(shards) // YARDSTICK_IMAGES].image for number in range(YARDSTICK_IMAGES)]
+def some_images(shards: Shards) -> list[bytes]:
+    """Not decoded: a command's peak memory counts that of the process that starts it."""
+    return [shards[number * len(shards) // YARDSTICK_IMAGES].jpeg for number in range(YARDSTICK_IMAGES)]
 
 
-def jpeg_seconds(images: list[np.ndarray]) -> float:
+def jpeg_seconds(images: list[bytes]) -> float:
     """The mean CPU time of an encode and a decode, warm."""
     np.empty(LARGE_BLOCK_BYTES, np.uint8)  # once this is freed, glibc stops mapping the pages of each picture anew
     times = []
-    for image in [images[-1], *images]:
+    for image in map(decode_jpeg, [images[-1], *images]):
         start = time.thread_time()
         cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 90])[1], cv2.IMREAD_COLOR)
         times.append(time.thread_time() - start)
     return float(np.mean(times[1:]))
 
 
-def beside_jpeg(images: list[np.ndarray], *command: object) -> tuple[Cost, float]:
+def beside_jpeg(images: list[bytes], *command: object) -> tuple[Cost, float]:
     """What the command costs, and the mean seconds of a round trip of these images meanwhile."""
     means = []
     with ThreadPoolExecutor(1) as pool:
