@@ -25,7 +25,7 @@ TINT = 0.25  # of the trim, in the label's colour
 GREYED = (0.03, 0.18)  # by a room's light, towards the colour of the room
 
 PRINT_STEP = 2  # px: the print on a part is painted this coarsely, which is as soft as in a photograph
-LIGHT_STEP = 4  # px: the same for the light
+LIGHT_STEP = 6  # px: the same for the light
 EDGE_DARKNESS = 0.16
 PATTERN_OPACITY = 0.3
 PATTERN_SIZE = (240, 48)
