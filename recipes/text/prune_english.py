@@ -12,10 +12,11 @@ COUNT_UNIT = 100_000
 SHORT_WORDS = "a i am an as at be by do go he hi if in is it me my no of oh ok on or so to tv up us we"
 # Obscenity, slurs, violence, drugs and hate. Whole stems go, with the few harmless words they make.
 OFFENSIVE = re.compile(
-    r".*(sex|porn|fuck|shit|bitch|cunt|whore|slut|nigg|negro|erotic|masturbat|orgasm|dildo|vibrator|penis|vagin|pussy"
+    r".*(sex|porn|fuck|shit|bitch|cunt|whore|slut|nigg|negro|erotic|masturbat|orgasm|dildo|vibrator|penis|vagin|puss[yi]"
     r"|boob|nipple|nud[ei]|naked|topless|fetish|bondage|incest|bestial|voyeur|lesbian|blowjob|handjob|ejaculat|genital"
-    r"|clitor|testic|prostitut|molest|p(a?)edophil|murder|suicid|terroris|tortur|genocid|massacre|holocaust|nazi|hitler"
-    r"|jihad|racis|fascis|slave|cocaine|heroin|marijuana|cannabis|viagra|retard|bastard|asshole|spank|gangbang).*"
+    r"|clit|testic|prostitut|molest|p(a?)edophil|murder|suicid|terroris|tortur|genocid|massacre|holocaust|nazi|hitler"
+    r"|jihad|racis|fascis|slave|cocaine|heroin|marijuana|cannabis|viagra|retard|bastard|asshole|spank|gangbang"
+    r"|threesome|lesbo).*"
     r"|(anal|anus|arse|ass|asses|butts?|cocks?|cum\w?|cumming|dicks?|tits?|titt\w+|piss\w*|pee|peeing|poop|crap\w*"
     r"|damn\w*|rap(e|ed|es|ing|ist)|horny|orgy|orgies|milfs?|xxx|hardcore|busty|breasts?|panties|sperm|semen|escorts?"
     r"|gays?|fag\w*|dykes?|queer|trann\w+|jews?|kill\w*|idiots?|stupid|suck\w*|pimps?|hookers?|strippers?|swingers?"
