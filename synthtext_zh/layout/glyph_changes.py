@@ -23,7 +23,8 @@ def squared(glyph: Glyph, px_per_em: int, vertical: bool) -> Glyph:
         left = round(((0 if vertical else square_width) - width) / 2)
     if height != rows:
         top = round((px_per_em - height) / 2 - (0 if vertical else ASCENT * px_per_em))
-    return Glyph(cv2.remap(ink, *_bulge(columns, rows, width, height), cv2.INTER_LINEAR), left, top, advance)
+    x, y = _bulge(columns, width)[None].repeat(height, axis=0), _bulge(rows, height)[:, None].repeat(width, axis=1)
+    return Glyph(cv2.remap(ink, x, y, cv2.INTER_LINEAR), left, top, advance)
 
 
 def enlarged(glyph: Glyph, scale: float) -> Glyph:
@@ -36,10 +37,7 @@ def _stretched(side: int, square: float) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _bulge(columns: int, rows: int, width: int, height: int) -> tuple[np.ndarray, np.ndarray]:
-    def sources(old: int, new: int) -> np.ndarray:
-        places = (np.arange(new, dtype=np.float32) + 0.5) / new
-        return (places + BULGE * np.sin(2 * np.pi * places)) * old - 0.5
-
-    x, y = np.meshgrid(sources(columns, width), sources(rows, height))
-    return x, y
+def _bulge(old: int, new: int) -> np.ndarray:
+    """Where each of `new` pixels along an axis is taken from, among the `old` ones."""
+    places = (np.arange(new, dtype=np.float32) + 0.5) / new
+    return (places + BULGE * np.sin(2 * np.pi * places)) * old - 0.5
