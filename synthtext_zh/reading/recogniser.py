@@ -20,6 +20,7 @@ _STRIP_PX = 1536  # at least, where there is so much. Fewer strips need less pad
 _PIXELS_AT_ONCE = 1 << 13  # of the strips' length; the output layer needs about 10 kB for each
 _MIN_FRAMES_A_CHARACTER = 2.5  # with fewer, narrow letters are dropped
 _STRETCH = 1.5  # for a second reading of such a line
+_SURE_SCORE = 0.95  # such a line needs none
 _MIN_STRETCHED_CHARACTERS = 3
 
 
@@ -77,7 +78,8 @@ class Recogniser:
     def _is_narrow(self, line: TextLine, crop: Crop) -> bool:
         frames = crop.pixels.shape[1] / self._frame_px
         crowded = frames < _MIN_FRAMES_A_CHARACTER * len(line.text)
-        return crowded and not crop.vertical and len(line.text) >= _MIN_STRETCHED_CHARACTERS
+        is_long_row = not crop.vertical and len(line.text) >= _MIN_STRETCHED_CHARACTERS
+        return crowded and is_long_row and line.score < _SURE_SCORE
 
     def _lines(self, crops: Sequence[Crop], polygons: Sequence[np.ndarray]) -> list[TextLine]:
         lines = []
