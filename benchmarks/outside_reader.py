@@ -1,7 +1,7 @@
 """How much of the labels PP-OCR reads back from the pixels: python benchmarks/outside_reader.py SHARDS
 
 Needs `pip install rapidocr onnxruntime`. Accuracy is 1 - edit distance / characters, without spaces and with
-full-width forms folded, on crops with a margin of a tenth of their height.
+full-width forms folded, on crops with `--margin` around them.
 """
 
 import argparse
@@ -26,6 +26,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shards")
     parser.add_argument("--crops", type=int, default=500, help="of each kind")
+    parser.add_argument("--margin", type=float, default=0.1, help="in heights; 0 cuts as real lines are cut")
     options = parser.parse_args()
     crops: dict[str, list[tuple[np.ndarray, str]]] = defaultdict(list)
     for sample in islice(Shards(options.shards), 2 * options.crops):
@@ -40,7 +41,7 @@ def main() -> None:
         labels += [("keywords", word, sample.lines[word.line]) for word in sample.keywords]
         for kind, label, line in labels:
             if len(crops[kind]) < options.crops:
-                crop = cv2.cvtColor(rectify(sample.image, label.polygon, (0.1, 0.1, 0.1, 0.1)), cv2.COLOR_RGB2BGR)
+                crop = cv2.cvtColor(rectify(sample.image, label.polygon, (options.margin,) * 4), cv2.COLOR_RGB2BGR)
                 crops[kind].append((np.rot90(crop).copy() if line.vertical else crop, folded(label.text)))
 
     reader = RapidOCR(params={"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1})
