@@ -40,6 +40,7 @@ MAX_LOOK_DOWN = 1.2  # under the fascia's middle; a wider view than FRONT_HEIGHT
 FRONT_HEIGHT, LOOK_UP = 6.0, 0.4
 FOCAL = (0.75, 1.2)  # times the picture's longer side
 SKIES = ((110, 156, 214), (160, 190, 226), (214, 218, 224), (232, 234, 236))
+JOINT = (70, 66, 62)  # between two shop fronts
 CONCRETE, ASPHALT = (186, 182, 174), (98, 98, 102)
 
 
@@ -183,7 +184,7 @@ def _front(rng: Random, stage: Stage, shop: Shopfront, indoors: bool) -> None:
         if stage.frame.may_show(face):
             aside = (left + width / 2 - stage.eye[0]) / -stage.eye[2]
             from_left = abs(aside) > MAX_ASIDE
-            stage.cover(face, fronts.front(number, from_left), aside < 0 if from_left else mirrored)
+            stage.cover(face, fronts.front(number, from_left), aside < 0 if from_left else mirrored, JOINT)
 
 
 def _storeys(stage: Stage, shop: Shopfront, nearer_tiers: int) -> None:

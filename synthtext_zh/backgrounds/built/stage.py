@@ -127,10 +127,12 @@ class Stage:
             for points in self._points(project(face.to_image, corners)):
                 cv2.fillConvexPoly(self.image, points, colour, cv2.LINE_AA, SHIFT)
 
-    def cover(self, face: Face, texture: Texture, mirrored: bool = False) -> None:
-        """Stretch a texture over a face."""
+    def cover(self, face: Face, texture: Texture, mirrored: bool = False, edge: Colour | None = None) -> None:
+        """Stretch a texture over a face. Its border has steps, unless something covers it or it gets an `edge`."""
         if (outline := self.outline(face)) is not None:
             self._warp(texture[self._level(texture, face)], face, outline, mirrored)
+            if edge:
+                self.edge(outline, edge)
 
     def paint(self, face: Face, outline: np.ndarray, finish: Finish, colour: Colour, mirrored: bool = False) -> None:
         """Give a face, whose seen part is `outline`, a colour and a finish."""
@@ -140,7 +142,7 @@ class Stage:
         self._warp(texels, face, outline, mirrored)
 
     def edge(self, outline: np.ndarray, colour: Colour) -> None:
-        """A fine line around a polygon, which makes its border smooth and sharp."""
+        """A fine line around a polygon, which makes its border smooth."""
         cv2.polylines(self.image, [self._points(outline)], True, colour, 1, cv2.LINE_AA, SHIFT)
 
     def box(self, low: Point, high: Point, colour: Colour) -> Face:

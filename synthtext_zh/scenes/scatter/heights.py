@@ -17,8 +17,15 @@ from ...layout.settings import LayoutSettings
 
 FROM_DISTANCE = 0.55  # share of the variance between lines that comes from the camera's distance
 HALF_FIT_CROWDING = 0.21  # about half of a picture's lines find a place at this `crowding`
+GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
+CLOSENESS_JITTER = 0.2
 _EDGE = 1e-9  # quantiles stay so far from 0 and 1
 _NORMAL = NormalDist()
+
+
+def sample_closeness(rng: Random, turn: int) -> float:
+    """From 0 to 1. It steps by the golden ratio, so that any dozen pictures in a row have near and far ones."""
+    return (turn * GOLDEN_RATIO + CLOSENESS_JITTER * rng.random()) % 1
 
 
 def line_heights(rng: Random, layout: LayoutSettings, size: Size, closeness: float) -> list[float]:

@@ -69,7 +69,7 @@ def paint_board(
 
 
 def paint_picture(site: Site, face: Face) -> None:
-    site.stage.cover(face, textures.poster(site.rng.randrange(len(POSTERS))), mirrored=site.rng.random() < 0.5)
+    site.stage.cover(face, textures.poster(site.rng.randrange(len(POSTERS))), site.rng.random() < 0.5, GLASS)
 
 
 def _paint_supports(site: Site, board: Face, kind: Kind, space: Space) -> None:

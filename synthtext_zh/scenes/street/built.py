@@ -10,6 +10,7 @@ from ...labels import BUILT_PREFIX
 from ...layout import Plan
 from ..context import LIGHT_SPREAD, SceneContext
 from ..scatter import SignWriter
+from ..scatter.heights import sample_closeness
 from ..scatter.placer import NO_SPACE
 from ..scatter.writer import LineSpec
 from .close_ups import is_close_up
@@ -28,7 +29,7 @@ OPEN_AT_NIGHT = 0.8
 
 def plan_built(context: SceneContext, settings: StreetSettings) -> Plan | None:
     rng, writer, identity = context.rng, SignWriter(context), Identity(context)
-    required, closeness = writer.required_signs(), rng.random()
+    required, closeness = writer.required_signs(), sample_closeness(rng, context.turn)
     specs = writer.specs(closeness)
     has_text, close_up, indoors = (
         bool(specs),
@@ -89,6 +90,7 @@ def _letter_subject(site: Site, fascia: Face, identity: Identity, subject: Subje
             specs.append(spec)
     if subject.name and not letter_middle(site, fascia, identity, subject.name, specs):
         site.context.skipped[NO_SPACE] += 1
+        letter_neighbour(site, fascia, identity, specs)  # a lower line, rather than a blank fascia
 
 
 def _lit_fronts(site: Site) -> list[np.ndarray]:

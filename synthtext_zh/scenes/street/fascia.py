@@ -5,7 +5,7 @@ from random import Random
 from ...backgrounds.built import Face, Shopfront, Stage, finishes
 from ...backgrounds.built.canvas import toned
 from ...backgrounds.built.materials import METALS, near
-from ...colour import Colour
+from ...colour import Colour, mix
 from ...layout.signs import OWN_LEADING, Arrangement, Block, Row, Sign, arrange, one_row
 from ..scatter.fitting import fitted
 from ..scatter.writer import LineSpec
@@ -13,6 +13,7 @@ from .identity import Colours, Identity
 from .site import Site
 
 EDGE_LIGHT = 0.7
+TRIM_DULLNESS = 0.4  # the share of the board in its colour
 JOINT = 0.02  # metres between one fascia and the next
 # Lengths are times the picture's height.
 FASCIA_SHARE = (0.06, 0.62)
@@ -21,7 +22,7 @@ TOO_HIGH_FOR_WINDOWS = 0.115
 NAME_HEIGHT = (0.4, 0.58)
 MAX_TEXT_HEIGHT = 0.88  # of all the rows together
 END_MARGIN = 0.12
-TRIM = (0.015, 0.06)
+TRIM = (0.012, 0.045)
 # Lengths are times the height of the name.
 BESIDE_HEIGHT = (0.25, 1.0)
 LOGO_SIDE = (0.95, 1.2)
@@ -40,6 +41,7 @@ def paint_fascia(stage: Stage, rng: Random, shop: Shopfront, depth: float, colou
     face = stage.box((shop.left + JOINT, -shop.top, -depth), (shop.right - JOINT, -shop.lintel, 0), colour)
     if (outline := stage.outline(face)) is not None:
         stage.paint(face, outline, finishes.finish(rng.choice(finishes.ALL)), colour, rng.random() < 0.5)
+        stage.edge(outline, toned(colour, EDGE_LIGHT))
     return face
 
 
@@ -53,7 +55,9 @@ def trim_fascia(site: Site, face: Face, colours: Colours) -> Face:
     if rng.random() >= TRIMMED_SHARE or not face.is_ahead():
         return face
     trim = face.height * rng.uniform(*TRIM)
-    colour = site.light.colour_on(face, toned(rng.choice((near(rng, METALS), colours.second)), EDGE_LIGHT))
+    colour = site.light.colour_on(
+        face, mix(rng.choice((near(rng, METALS), near(rng, METALS), colours.second)), colours.board, TRIM_DULLNESS)
+    )
     stage.fill(face.part(0, 0, face.width, trim / 2), colour)
     stage.fill(face.part(0, face.height - trim, face.width, face.height), colour)
     return face.part(0, trim / 2, face.width, face.height - trim)

@@ -13,7 +13,7 @@ from ...randomness import weighted
 GRID = (40, 30)  # the light is worked out on so many cells
 PATCHES = (4, 3)
 UNEVENNESS = (0.05, 0.2)
-EXPOSURE = (0.95, 1.35)
+EXPOSURE = (0.9, 1.25)
 # The strongest colour casts that a camera leaves, and how common they are.
 DAYLIGHTS = {(0.9, 1.0, 1.14): 3, (1.1, 1.0, 0.84): 2, (0.72, 0.76, 0.86): 1}  # shade, sun, dull
 INDOOR_LIGHTS = {(1.15, 0.92, 0.38): 3, (1.06, 1.0, 0.8): 2, (0.92, 1.04, 0.94): 1}  # tungsten, warm white, tubes

@@ -12,6 +12,7 @@ from .site import Site
 NEIGHBOUR_NAME = (0.22, 0.66)
 MAX_NAME_SHARE = 0.72
 TEXT_BAND = (0.08, 0.92)  # from its top
+PARTS = ((0, 1), (0.35, 1), (0, 0.65))  # their tops and bottoms
 MIN_SEEN = 1.5  # a fascia of which less is seen has its name run off the frame
 
 MAX_IGNORED_NAMES = 2
@@ -30,11 +31,13 @@ def _seen_length(site: Site, fascia: Face) -> Face | None:
 
 
 def letter_middle(site: Site, fascia: Face, identity: Identity, name: Row, specs: list[LineSpec]) -> bool:
-    if not (seen := _seen_length(site, fascia)):
-        return False
-    if (excess := name.height / (MAX_NAME_SHARE * seen.height)) > 1:
-        seen = seen.scaled(excess)
-    return letter_fascia(site, seen, identity, name, specs)
+    """On the whole fascia; or, where the frame cuts that, on its lower or its upper part."""
+    for top, bottom in PARTS:
+        if seen := _seen_length(site, fascia.part(0, top * fascia.height, fascia.width, bottom * fascia.height)):
+            excess = max(1.0, name.height / (MAX_NAME_SHARE * seen.height))
+            if letter_fascia(site, seen.scaled(excess), identity, name, specs):
+                return True
+    return False
 
 
 def letter_neighbour(site: Site, fascia: Face, identity: Identity, specs: list[LineSpec]) -> None:

@@ -15,6 +15,7 @@ from ...randomness import sign as either_way
 from ..context import SceneContext
 from ..ornaments import CODES, STRIPS, SYMBOLS, paint_ornament
 from ..scatter import SignPlacer, SignWriter
+from ..scatter.heights import sample_closeness
 from ..scatter.writer import LineSpec
 from .close_ups import CLOSE_UP_ROLL, is_close_up
 from .identity import INK, WHITE, sign_colours
@@ -31,7 +32,7 @@ ORNAMENT_TRIES = 2
 def plan_photograph(context: SceneContext, settings: StreetSettings) -> Plan | None:
     """With the required lines and as many of `layout.lines` as there is space for; None if that is none."""
     rng, writer, view = context.rng, SignWriter(context), context.view()
-    closeness = rng.random()
+    closeness = sample_closeness(rng, context.turn)
     close_up = is_close_up(rng, closeness, settings.close_ups) and context.vary
     if close_up:
         view = _tilted(view, either_way(rng) * rng.uniform(*CLOSE_UP_ROLL))
