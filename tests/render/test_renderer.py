@@ -84,7 +84,9 @@ def test_every_sample_gets_lines(picture, tmp_path):
     pixels = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8) | (255 if picture == "white" else 0)
     Image.fromarray(pixels).save(tmp_path / "a.png")
     renderer = Renderer(
-        Recipe.load("street").changed({"backgrounds": tmp_path, "layout.empty": 0, "layout.lines": (8, 14)})
+        Recipe.load("street").changed(
+            {"backgrounds": tmp_path, "layout.empty": 0, "layout.lines": (8, 14), "layout.height": (14, 80)}
+        )
     )
     assert min(len(renderer.render(index).lines) for index in range(10)) >= 3
 

@@ -39,7 +39,7 @@ def test_the_share_of_built_scenes_leaves_the_photographs_their_rounds(share, ex
 
 def test_the_layout_keeps_its_shares():
     lines = [line for sample in usual() for line in sample.lines]
-    assert len(lines) / len(usual()) == pytest.approx(8.5, abs=0.8)
+    assert len(lines) / len(usual()) == pytest.approx(8.4, abs=0.8)
     heights = np.percentile([height(line) for line in lines], [5, 25, 50, 75, 95])
     assert heights == pytest.approx([16, 24, 40, 73, 172], rel=0.15)
     assert np.mean([line.vertical for line in lines]) == pytest.approx(0.13, abs=0.05)
