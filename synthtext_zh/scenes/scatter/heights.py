@@ -16,7 +16,7 @@ from ...layout import sampling
 from ...layout.settings import LayoutSettings
 
 FROM_DISTANCE = 0.55  # share of the variance between lines that comes from the camera's distance
-HALF_FIT_CROWDING = 0.21  # about half of a picture's lines find a place at this `crowding`
+HALF_FIT_CROWDING = 0.25  # about half of a picture's lines find a place at this `crowding`
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 CLOSENESS_JITTER = 0.2
 _EDGE = 1e-9  # quantiles stay so far from 0 and 1

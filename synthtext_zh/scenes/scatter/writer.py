@@ -28,7 +28,7 @@ PARAGRAPH_SHARE = 0.6  # of signs with three rows or more: those under the headi
 SAME_FACE = 0.4  # share of rows that are in the face of the row before, although their heights differ
 
 FEW_LINES = 5  # so many are always tried
-MAX_CROWDING = 0.2
+MAX_CROWDING = 0.24
 MAX_LENGTH = 0.85  # of the picture's side
 CHARS_AN_EM = {False: 0.92, True: 1.3}  # in a Chinese line and in a Latin one, with the usual spacing
 SHORT_ROW_CHARS = 12  # a user's row that is no longer than this is never cut; it may shrink instead
