@@ -59,7 +59,7 @@ def observe(image: np.ndarray, reading: Reading) -> Observation:
     values = {
         **figures.values,
         "latin": [float(not any(map(is_hanzi, line.text))) for line in lines],
-        "found": [len(lines) + len(reading.unread)],
+        "found": [float(len(lines) + len(reading.unread))],
         "brightness": [float(grey.mean())],
         "noise": [pixel_measures.noise(grey)],
         "blur": [median(sigmas)] if sigmas else [],
