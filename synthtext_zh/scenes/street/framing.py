@@ -13,7 +13,7 @@ from ..scatter.writer import HEADROOM, LineSpec
 from .close_ups import CLOSE_UP_ROLL, enlarged, spread_out
 from .fascia import FASCIA_SHARE, NAME_HEIGHT, needed_height, take_highest
 from .identity import Identity
-from .towers import take_towers
+from .towers import skip_surplus_columns, take_towers
 
 NAME_SPACE = 0.86  # of the picture's width
 MIN_NAME_CHARS = 2
@@ -47,6 +47,7 @@ def take_subject(
 ) -> Subject:
     """Its lines are removed from `specs`. The name is the highest level one."""
     rng, layout = context.rng, context.layout
+    skip_surplus_columns(context, specs)
     towers, columns_px = take_towers(specs, context.size[0])
     if not (spec := take_highest(specs, (0, math.inf))):
         return Subject(None, towers, columns_px)
@@ -54,7 +55,7 @@ def take_subject(
     if spec.latin and chinese and rng.random() < CHINESE_FIRST:
         specs[specs.index(chinese)], spec = chinese._replace(latin=True), spec._replace(latin=False)
 
-    space = NAME_SPACE * context.size[0] - columns_px
+    space = max(NAME_SPACE * context.size[0] - columns_px, spec.height)
     identity.max_name_chars = max(MIN_NAME_CHARS, int(space / (CHAR_PITCH * spec.height)))
     name = writer.row(spec, identity.name, space)
     if enlarge:

@@ -1,6 +1,9 @@
 """Columns that are too high for a window or a bracket. Each is a tall sign across one end of the middle fascia."""
 
 from ...backgrounds.built import Face, Shopfront
+from ..context import SceneContext
+from ..scatter.heights import crowding
+from ..scatter.placer import NO_SPACE
 from ..scatter.writer import LineSpec
 from .hanging import Place, hang, sign_for
 from .identity import Identity
@@ -11,15 +14,28 @@ from .site import Site
 HIGH = 0.3  # of the highest line: a lower column finds a window
 TOO_HIGH_FOR_FASCIAS = 0.7  # times the height of the name
 WIDTH = 1.5  # times the height of its text, with its margins and a gap
-MAX_SHARE, MAX_SHARE_ALONE = 0.45, 0.9  # of the picture's width for all of them: beside a name, and with none
+MAX_SHARE, MAX_SHARE_ALONE = 0.45, 0.9  # of the picture's width for all of them: beside a higher name, and else
+ALL_SURPLUS_CROWDING = 0.3  # the share of columns that is skipped rises with the square of the `crowding`, to 1 at this
+MAX_SURPLUS = 0.55  # but it stops here
 TOP = 9.0  # metres
 ENDS_TRIED = 2
+
+
+def skip_surplus_columns(context: SceneContext, specs: list[LineSpec]) -> None:
+    """Space is kept for columns and not for rows, so in a crowded picture too many of them would come out."""
+    chance = min(MAX_SURPLUS, (crowding([spec.height for spec in specs], context.size) / ALL_SURPLUS_CROWDING) ** 2)
+    rows = sum(spec.direction != "vertical" for spec in specs)
+    for spec in specs[1:] if rows else ():
+        if spec.direction == "vertical" and context.rng.random() < chance:
+            specs.remove(spec)
+            context.skipped[NO_SPACE] += 1
 
 
 def take_towers(specs: list[LineSpec], picture_width: int) -> tuple[list[LineSpec], float]:
     """Remove and give the columns that need one; and the pixels of the middle fascia that high columns take."""
     name_px = next((spec.height for spec in specs if spec.direction == "horizontal"), 0)
-    max_px, taken_px, towers = picture_width * (MAX_SHARE if name_px else MAX_SHARE_ALONE), 0.0, []
+    has_name_first = bool(specs) and name_px == specs[0].height
+    max_px, taken_px, towers = picture_width * (MAX_SHARE if has_name_first else MAX_SHARE_ALONE), 0.0, []
     for spec in specs:
         is_high = spec.direction == "vertical" and not spec.watermark and spec.height > HIGH * specs[0].height
         if is_high and taken_px + WIDTH * spec.height < max_px:
