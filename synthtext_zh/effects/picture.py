@@ -18,6 +18,7 @@ from .style import Style
 
 MIN_BLUR = 0.35  # sigma, in pixels, that any legible text bears
 MIN_LOSS = 0.15  # of its contrast, that any legible text bears
+INK_SPREAD_PX = 1  # how far a warp may carry ink out of its polygon
 EDGE_SHADOW = (96, 92, 88)  # along a sheet that lies on something
 
 
@@ -115,7 +116,9 @@ class Picture:
         self.ignore = [part for polygon in [*map(move, self.ignore), *cut] for part in clipped(polygon, self.size)]
         if self.mask is not None:
             for polygon in cut:
-                cv2.fillPoly(self.mask, [polygon.round().astype(np.int32)], 0)
+                outline = [fixed_point(polygon)]
+                cv2.fillPoly(self.mask, outline, 0, cv2.LINE_8, SHIFT)
+                cv2.polylines(self.mask, outline, True, 0, 2 * INK_SPREAD_PX, cv2.LINE_8, SHIFT)
 
 
 def _moved_together(move: Callable[[np.ndarray], np.ndarray], arrays: list[np.ndarray]) -> list[np.ndarray]:

@@ -3,6 +3,9 @@ import numpy as np
 import pytest
 
 from synthtext_zh import Recipe, Renderer
+from synthtext_zh.effects import Picture
+from synthtext_zh.geometry import rectangle
+from synthtext_zh.labels import Line
 from synthtext_zh.shards.rules import broken_rules
 
 BOTH = {"outputs": {"mask": True, "clean": True}}
@@ -49,3 +52,14 @@ def test_labels_and_mask_follow_a_warp_and_cut_lines_are_ignored(on_grey):
         ink = np.abs(cv2.cvtColor(sample.image, cv2.COLOR_RGB2GRAY).astype(int) - 200) > 50
         assert not (ink & (cv2.dilate(known, np.ones((5, 5))) == 0)).any()
         assert ink[sample.mask > 200].all()
+
+
+def test_a_line_that_a_warp_cuts_leaves_no_ink_in_the_mask():
+    polygon, mask = rectangle(10, 10, 60, 30), np.zeros((100, 100), np.uint8)
+    mask[10:30, 10:60] = 255  # ink right up to the polygon's edges
+    for degrees in range(5, 45, 3):
+        picture = Picture(
+            np.zeros((100, 100, 3), np.uint8), [Line("一", polygon, polygon[None], False, "f")], mask=mask
+        )
+        picture.warp(np.vstack([cv2.getRotationMatrix2D((70, 20), degrees, 1.6), (0, 0, 1)]))
+        assert not picture.lines and picture.mask.max() < 128
