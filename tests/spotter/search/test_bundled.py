@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 from click.testing import CliRunner
 from PIL import Image
 
@@ -29,16 +30,23 @@ def streets(tmp_path_factory):
     """A folder of pictures with keywords that the R-CNN was not trained on, and their samples."""
     changes = {"size": (480, 360), "layout.lines": (3, 4), "keywords.words": WORDS, "keywords.share": 0.4}
     folder, renderer = tmp_path_factory.mktemp("streets"), Renderer(Recipe.load("street").changed(changes), seed=99)
-    samples = [renderer.render(index) for index in range(10)]
+    samples = [renderer.render(index) for index in range(16)]
     for index, sample in enumerate(samples):
-        (folder / f"{index}.jpg").write_bytes(sample.jpeg)
+        (folder / f"{index:02}.jpg").write_bytes(sample.jpeg)
     return folder, samples
+
+
+def best_hit(found, word, sample):
+    """A hit in an ignore region is neither right nor wrong: a line that the frame cuts may still show a keyword."""
+    ignored = shapely.union_all([shapely.Polygon(region).buffer(0) for region in sample.ignore])
+    hits = [hit for hit in found.hits if not ignored.contains(shapely.Point(hit.polygon.mean(0)))]
+    return max((hit.score for hit in hits if hit.keyword == word), default=0)
 
 
 def test_the_bundled_reader_finds_other_keywords_where_they_stand(streets):
     folder, samples = streets
     results = Spotter(WORDS).search(folder)
-    scores = [found.scores[word] for found in results for word in WORDS]
+    scores = [best_hit(found, word, sample) for found, sample in zip(results, samples, strict=True) for word in WORDS]
     truth = [any(word in line.text for line in sample.lines) for sample in samples for word in WORDS]
     assert average_precision(scores, truth) > 0.8  # of so few keywords, one may be lost in clutter
     placed = [
