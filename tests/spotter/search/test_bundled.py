@@ -75,7 +75,7 @@ def test_both_models_find_each_place_once_in_a_very_long_picture(tmp_path, axis)
 
 
 def test_search_settings_reach_the_readers_detector_past_the_cache(streets):
-    picture = streets[0] / "0.jpg"
+    picture = streets[0] / "00.jpg"
     [usual], [blind] = (Spotter("火锅", changes=each).search(picture) for each in ({}, {"search.sizes": [32]}))
     assert usual.lines and [line.tolist() for line in blind.lines] != [line.tolist() for line in usual.lines]
 
@@ -84,6 +84,6 @@ def test_training_from_bundled_keeps_its_detector_and_takes_new_keywords(streets
     options = ["--from=bundled", "--keyword=熊猫", "--steps=1", "--set=batch=1"]
     done = CliRunner().invoke(main, ["train", str(tmp_path / "run"), *options])
     assert done.exit_code == 0, done.output
-    [found] = Spotter(model=tmp_path / "run").search(streets[0] / "0.jpg")
+    [found] = Spotter(model=tmp_path / "run").search(streets[0] / "00.jpg")
     assert list(found.scores) == ["熊猫"]
     assert any(iou(line, truth.polygon) > 0.7 for line in found.lines for truth in streets[1][0].lines)
