@@ -14,7 +14,7 @@ from synthtext_zh.reading import FRAME, Alphabet, Posteriors, TextLine, text_of
 from ..hits import Hit, points
 
 # Raise it when the layout below changes, or anything that changes what is read from a picture.
-VERSION = 9
+VERSION = 10
 
 # A picture's entry is its pages, back to back. Each has this head, then its lines, points, frames and spotted keywords.
 _HEAD = struct.Struct("<7I")  # page number, width, height, and the bytes of each of the four parts

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from ..files.storage import digest, file_digest
-from ..reading import BUNDLED_DETECTOR, BUNDLED_RECOGNISER, Detection, TextLine, TextReader, same_place
+from ..reading import BUNDLED_DETECTOR, BUNDLED_RECOGNISER, Detection, Detector, TextLine, TextReader, same_place
 from ..reading.outlines import core_outlines
 
 _VERSION = "2"  # of the rule below
@@ -22,6 +22,7 @@ _NEEDED = (  # up to this share of the picture: the detector's score, or else th
     (0.04, 0.6, 0.3),
     (math.inf, 0.75, 0.6),
 )
+_MIN_DETECTED = 0.55  # lower than for a search: text that is too faint to read must be covered too
 _MIN_LONE_SCORE = 0.9  # clutter is often read as one character
 _SAME_LINE = 0.7  # share of the smaller polygon
 _MIN_STEP = 8  # grey levels between neighbouring pixels; a picture with no such step holds no text
@@ -33,11 +34,18 @@ def finder_identity() -> str:
     return digest(_VERSION, file_digest(BUNDLED_DETECTOR), file_digest(BUNDLED_RECOGNISER))
 
 
+def sensitive_reader() -> TextReader:
+    """The bundled models, with a detector that also gives the lines that it doubts."""
+    reader = TextReader.bundled()
+    assert reader.detector
+    return TextReader(Detector(reader.detector.network, min_score=_MIN_DETECTED), reader.recogniser)
+
+
 def find_text(image: np.ndarray) -> list[np.ndarray]:
     """The polygons of the text in a uint8 RGB picture, legible or not."""
     if _is_blank(image):
         return []
-    reader = TextReader.bundled()
+    reader = sensitive_reader()
     assert reader.detector
     detection = reader.detector.detect(image)
     lines = reader.recogniser.read(image, detection.lines)
@@ -50,7 +58,7 @@ def likely_text(lines: Sequence[TextLine], detection: Detection, picture_area: i
         (view.to_picture(outline.polygon), outline.score)
         for view in detection.views
         if view.maps
-        for outline in core_outlines(view.maps)
+        for outline in core_outlines(view.maps, _MIN_DETECTED)
     ]
 
     def is_text(line: TextLine) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..backgrounds.existing_text import likely_text
+from ..backgrounds.existing_text import likely_text, sensitive_reader
 from ..geometry import Size, extent, rectify
 from ..glyphs.charsets import is_hanzi
 from ..reading import TextLine, TextReader, is_readable
@@ -34,7 +34,7 @@ class Observation(NamedTuple):
 
 
 def read(image: np.ndarray, is_line: bool) -> Reading:
-    reader = TextReader.bundled()
+    reader = sensitive_reader()
     if is_line:
         return Reading([line for line in TextReader(None, reader.recogniser).read(image).lines if line.text], [])
     page = reader.read(image)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .maps import Maps, Regions
 from .networks import Network
-from .outlines import Outline, core_outlines, mask_outline, merged
+from .outlines import MIN_LINE_SCORE, Outline, core_outlines, mask_outline, merged
 from .pieces import distinct_lines, pieces
 from .scaling import Scales, padded, resized
 from .zooming import small_print
@@ -37,12 +37,14 @@ class Detection(NamedTuple):
 
 
 class Detector:
-    """`search` replaces the search settings of the network's card."""
+    """`search` replaces the search settings of the network's card. `min_score` is that of a line's core."""
 
-    def __init__(self, network: Network, search: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, network: Network, search: Mapping[str, Any] | None = None, min_score: float = MIN_LINE_SCORE
+    ) -> None:
         settings = network.card["settings"]
         search, heads = search or settings["search"], settings["network"]["heads"]
-        self.network = network
+        self.network, self._min_score = network, min_score
         self.scales = Scales(search["sizes"], search["side"], search["zoom"])
         # A network with one kind of head uses that, whatever the settings prefer.
         self._has_maps = "maps" in heads
@@ -78,7 +80,7 @@ class Detector:
     def _outlines(self, view: View) -> list[Outline]:
         """In the picture's pixels."""
         if self._lines_from_maps and view.maps:
-            outlines = core_outlines(view.maps)
+            outlines = core_outlines(view.maps, self._min_score)
         else:
             outlines = [outline for outline in view.region_outlines if outline and outline.score > _MIN_REGION_SCORE]
         return [outline._replace(polygon=view.to_picture(outline.polygon)) for outline in outlines]
