@@ -76,6 +76,11 @@ def is_inside(polygon: np.ndarray, size: Size) -> bool:
     return True
 
 
+def clamped(points: np.ndarray, size: Size) -> np.ndarray:
+    """float32 (..., 2) points, with those outside an image moved to its edge."""
+    return np.clip(points, 0, np.array(size, np.float32))
+
+
 def clipped(polygon: np.ndarray, size: Size) -> list[np.ndarray]:
     """The pieces of a polygon that lie inside an image and cover a pixel or more, each clockwise."""
     if is_inside(polygon, size):

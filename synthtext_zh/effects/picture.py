@@ -11,7 +11,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from ..geometry import SHIFT, Size, clipped, fixed_point, is_inside, project, rectangle, warp
+from ..geometry import SHIFT, Size, clamped, clipped, fixed_point, is_inside, project, rectangle, warp
 from ..labels import Keyword, Line
 from ..layout.box import Box
 from .style import Style
@@ -103,13 +103,13 @@ class Picture:
     def move_labels(self, move: Callable[[np.ndarray], np.ndarray]) -> None:
         """Pass every float32 (..., 2) array of points through `move`. Lines that leave the frame are then ignored."""
         moved = iter(_moved_together(move, [part for line in self.lines for part in (line.polygon, line.char_quads)]))
-        lines = [line.moved(next(moved), next(moved)) for line in self.lines]
+        lines = [line.moved(next(moved), clamped(next(moved), self.size)) for line in self.lines]
         inside = [is_inside(line.polygon, self.size) for line in lines]
         cut = [line.polygon for line, kept in zip(lines, inside, strict=True) if not kept]
         new_index = np.cumsum(inside) - 1
         self.lines = [line for line, kept in zip(lines, inside, strict=True) if kept]
         self.keywords = [
-            Keyword(word.text, move(word.polygon), int(new_index[word.line]))
+            Keyword(word.text, clamped(move(word.polygon), self.size), int(new_index[word.line]))
             for word in self.keywords
             if inside[word.line]
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..effects import Picture
-from ..geometry import clipped, is_inside, project
+from ..geometry import clamped, clipped, is_inside, project
 from ..labels import Keyword, Line
 from ..layout import Placed
 
@@ -26,7 +26,9 @@ def add_labels(picture: Picture, lines: Sequence[tuple[Placed, float]], keywords
             polygon, grow = placed.polygon, 0.0
         for start, keyword in keywords_in(line.text):
             outline = project(to_image, line.polygon(start, start + len(keyword), grow))
-            picture.keywords.append(Keyword(keyword, outline, len(picture.lines)))
+            picture.keywords.append(Keyword(keyword, clamped(outline, picture.size), len(picture.lines)))
         quads = project(to_image, line.char_quads(grow))
+        if line.arc:  # the corners of its parts may stand a little outside its polygon
+            quads = clamped(quads, picture.size)
         block = blocks.setdefault(placed.block, len(blocks))
         picture.lines.append(Line(line.text, polygon, quads, line.vertical, line.font, block, placed.cell))

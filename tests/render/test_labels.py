@@ -9,8 +9,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from synthtext_zh import Recipe, Renderer
 from synthtext_zh.backgrounds.surfaces import USUAL_FOCAL
+from synthtext_zh.effects import Picture
 from synthtext_zh.files.storage import bundled
-from synthtext_zh.geometry import extent, rectify
+from synthtext_zh.geometry import extent, project, rectify
+from synthtext_zh.layout import Plan
+from synthtext_zh.render.labelling import add_labels
 from synthtext_zh.shards.rules import broken_rules
 
 SANS = bundled("fonts") / "NotoSansSC-Regular.woff2"
@@ -217,3 +220,30 @@ def test_brush_lettering_is_labelled_only_when_it_is_larger_than_print_need_be(o
     brush = {"fonts": [bundled("fonts") / "MaShanZheng_400Regular.woff2"]}
     sample = on_grey(["原价"], layout={"height": (9, 9), "min_height": 6}, **brush).render(0)
     assert sample.lines and min(extent(line.polygon)[1] for line in sample.lines) > 12
+
+
+class ArcsInTheCorner:
+    """Keeps curved, tilted lines whose polygons, with an outline, touch the top and the left of the frame."""
+
+    OUTLINE = 0.12  # em
+
+    def __init__(self):
+        self.placed = []
+
+    def plan(self, context):
+        plan, rng = Plan(np.full((*context.size[::-1], 3), 200, np.uint8)), context.rng
+        line = context.line(40, max_chars=3, vertical=False).bent(rng.choice((-1, 1)) * rng.uniform(0.5, 2))
+        turn = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(-30, 30), 40), (0, 0, 1)])
+        turn[:2, 2] = 0.001 - project(turn, line.polygon(margin=self.OUTLINE)).min(0)
+        self.placed.append(plan.add(line, turn))
+        return plan
+
+
+def test_the_parts_of_a_curved_line_at_the_frame_stay_inside():
+    scene, picture = ArcsInTheCorner(), Picture(np.zeros((600, 800, 3), np.uint8))
+    renderer = Renderer(Recipe.load("street").changed({"layout.empty": 0, "layout.curved": 0}), scenes=[(scene, 1)])
+    for index in range(30):
+        renderer.render(index)
+    add_labels(picture, [(placed, scene.OUTLINE) for placed in scene.placed], lambda text: [(0, text[0])])
+    parts = [*(line.char_quads for line in picture.lines), *(keyword.polygon for keyword in picture.keywords)]
+    assert len(picture.lines) > 25 and min(part.min() for part in parts) == 0
