@@ -22,7 +22,6 @@ _NEEDED = (  # up to this share of the picture: the detector's score, or else th
     (0.04, 0.6, 0.3),
     (math.inf, 0.75, 0.6),
 )
-_MIN_DETECTED = 0.55  # lower than for a search: text that is too faint to read must be covered too
 _MIN_LONE_SCORE = 0.9  # clutter is often read as one character
 _SAME_LINE = 0.7  # share of the smaller polygon
 _MIN_STEP = 8  # grey levels between neighbouring pixels; a picture with no such step holds no text
@@ -35,10 +34,10 @@ def finder_identity() -> str:
 
 
 def sensitive_reader() -> TextReader:
-    """The bundled models, with a detector that also gives the lines that it doubts."""
+    """The bundled models, with a detector that also gives the lines that it doubts: faint text is among them."""
     reader = TextReader.bundled()
     assert reader.detector
-    return TextReader(Detector(reader.detector.network, min_score=_MIN_DETECTED), reader.recogniser)
+    return TextReader(Detector(reader.detector.network, sure_score=0), reader.recogniser)
 
 
 def find_text(image: np.ndarray) -> list[np.ndarray]:
@@ -58,7 +57,7 @@ def likely_text(lines: Sequence[TextLine], detection: Detection, picture_area: i
         (view.to_picture(outline.polygon), outline.score)
         for view in detection.views
         if view.maps
-        for outline in core_outlines(view.maps, _MIN_DETECTED)
+        for outline in core_outlines(view.maps)
     ]
 
     def is_text(line: TextLine) -> bool:

@@ -7,11 +7,12 @@ import numpy as np
 
 from .maps import Maps, Regions
 from .networks import Network
-from .outlines import MIN_LINE_SCORE, Outline, core_outlines, mask_outline, merged
+from .outlines import Outline, core_outlines, mask_outline, merged
 from .pieces import distinct_lines, pieces
 from .scaling import Scales, padded, resized
 from .zooming import small_print
 
+_SURE_SCORE = 0.62  # of a core; most under it are clutter
 _MIN_REGION_SCORE = 0.5
 _MIN_COARSE_THICKNESS_PX = 14  # a finer scale shows anything thinner better
 
@@ -32,23 +33,24 @@ class View(NamedTuple):
 
 class Detection(NamedTuple):
     lines: list[np.ndarray]  # polygons, best first; piece by piece in a very long picture
-    rivals: list[np.ndarray]  # other outlines of the same places; only reading them shows which is right
+    rivals: list[np.ndarray]  # doubtful lines, and other outlines of the same places; only reading shows what is right
     views: list[View]
 
 
 class Detector:
-    """`search` replaces the search settings of the network's card. `min_score` is that of a line's core."""
+    """`search` replaces the search settings of the network's card. A core under `sure_score` gives only a rival."""
 
     def __init__(
-        self, network: Network, search: Mapping[str, Any] | None = None, min_score: float = MIN_LINE_SCORE
+        self, network: Network, search: Mapping[str, Any] | None = None, sure_score: float = _SURE_SCORE
     ) -> None:
         settings = network.card["settings"]
         search, heads = search or settings["search"], settings["network"]["heads"]
-        self.network, self._min_score = network, min_score
+        self.network = network
         self.scales = Scales(search["sizes"], search["side"], search["zoom"])
         # A network with one kind of head uses that, whatever the settings prefer.
         self._has_maps = "maps" in heads
         self._lines_from_maps = self._has_maps and (search["lines"] == "maps" or "regions" not in heads)
+        self._sure_score = sure_score if self._lines_from_maps else 0
         self._needs_regions = "regions" in heads and (
             not self._lines_from_maps or search["masks"] > 0 or not (search["map"] or search["look"])
         )
@@ -61,7 +63,8 @@ class Detector:
             finest, *coarser = map(self._outlines, own_views)
             thick_enough = [[each for each in own if each.thickness > _MIN_COARSE_THICKNESS_PX] for own in coarser]
             best, others = merged([self._small_print(piece, own_views[0]), finest, *thick_enough])
-            lines.append([outline.polygon for outline in best])
+            lines.append([outline.polygon for outline in best if outline.score >= self._sure_score])
+            others += [outline for outline in best if outline.score < self._sure_score]
             rivals += [outline.polygon for outline in others]
             views += own_views
         return Detection(distinct_lines(lines), rivals, views)
@@ -80,7 +83,7 @@ class Detector:
     def _outlines(self, view: View) -> list[Outline]:
         """In the picture's pixels."""
         if self._lines_from_maps and view.maps:
-            outlines = core_outlines(view.maps, self._min_score)
+            outlines = core_outlines(view.maps)
         else:
             outlines = [outline for outline in view.region_outlines if outline and outline.score > _MIN_REGION_SCORE]
         return [outline._replace(polygon=view.to_picture(outline.polygon)) for outline in outlines]

@@ -11,11 +11,11 @@ import numpy as np
 from .maps import CORE_STRIDE, LINE_INSET, STRIDE, Maps
 from .polygons import SAME_PLACE, overlaps, suppress
 
-MIN_LINE_SCORE = 0.62  # the mean probability of a core's cells; most cores under it are clutter
 UPRIGHT = np.eye(2, dtype=np.float32)  # rows: the text's own right, and down
 
 _MAX_MASK_SIDE = 512  # px, when a mask is enlarged to its box
 _CORE_LEVEL = 0.4  # the probability from which a cell belongs to a core
+_MIN_CORE_SCORE = 0.55  # the mean probability of a core's cells
 _MIN_CORE_CELLS = 4
 _MIN_CORE_AREA = 0.06  # in squares of the thickness; the smallest true core, a lone character's, has 0.16
 _MIN_DIRECTION_LENGTH = 0.2  # a shorter predicted direction means that the network is not sure
@@ -68,7 +68,7 @@ def mask_outline(mask: np.ndarray, box: np.ndarray, score: float) -> Outline | N
     return Outline(polygon, score, float(np.linalg.norm(polygon[[1, 3]] - polygon[0], axis=1).min()))
 
 
-def core_outlines(maps: Maps, min_score: float = MIN_LINE_SCORE) -> list[Outline]:
+def core_outlines(maps: Maps) -> list[Outline]:
     """Each core, grown back by the thickness that the network gives it."""
     inside = (maps.cores > _CORE_LEVEL).astype(np.uint8)
     if not inside.any():
@@ -92,7 +92,7 @@ def core_outlines(maps: Maps, min_score: float = MIN_LINE_SCORE) -> list[Outline
     axes = _axes(covariances.transpose(2, 0, 1), mean(maps.directions[:, *cells]).T.reshape(-1, 2, 2))
     large = (areas >= _MIN_CORE_CELLS) & (areas * CORE_STRIDE**2 > _MIN_CORE_AREA * thickness**2)
     outlines, to_local = [], np.linalg.inv(axes)
-    for core in np.flatnonzero(large & (scores > min_score)):
+    for core in np.flatnonzero(large & (scores > _MIN_CORE_SCORE)):
         local = to_local[core].T @ points[:, starts[core] : starts[core] + areas[core]]
         polygon = (_grown(local, thickness[core]) @ axes[core]).astype(np.float32)
         outlines.append(Outline(polygon, float(scores[core]), float(thickness[core])))

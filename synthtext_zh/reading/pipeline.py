@@ -16,7 +16,7 @@ from .recogniser import Recogniser, TextLine, total_weight
 from .spelling import spell
 from .turning import best_way_up, read_whole
 
-_MIN_READABLE_SCORE = 0.6  # a line under it is clutter, or too small or faint to read
+_MIN_READABLE_SCORE = 0.45  # a line under it is clutter, or too small or faint to read
 _MIN_LONE_SCORE = 0.9  # clutter is often read as one character
 _MIN_MENDED_WEIGHT = 0.9  # of that of its pieces
 
@@ -82,14 +82,15 @@ class TextReader:
         return Page(lines, upright, detection, quarters, rejected), further
 
     def _best_outlines(self, image: np.ndarray, detection: Detection) -> list[TextLine]:
-        """Of outlines in one place, all but those that read best are `rejected`."""
+        """Of outlines in one place, all but those that read best are `rejected`. So are rivals that cannot be read."""
         lines = self.recogniser.read(image, detection.lines + detection.rivals)
         if not detection.rivals:
             return lines
         is_rival = np.arange(len(lines)) >= len(detection.lines)
-        order = np.argsort([-line.weight for line in lines], kind="stable")
+        is_lost = is_rival & [not is_readable(line) for line in lines]
+        order = np.lexsort(([-line.weight for line in lines], is_lost))
         shares, _ = overlaps([lines[index].polygon for index in order])
-        kept = suppress((shares > SAME_PLACE) & (is_rival[order] | is_rival[order, None]))
+        kept = suppress((shares > SAME_PLACE) & (is_rival[order] | is_rival[order, None])) & ~is_lost[order]
         return [replace(lines[index], rejected=not stays) for index, stays in zip(order, kept, strict=True)]
 
     def _mended(self, image: np.ndarray, lines: list[TextLine]) -> list[TextLine]:
