@@ -21,7 +21,6 @@ from .inference import detector_outputs, load_network, reader_features, reader_o
 from .quantise import detector_samples, halve_lstms, quantise_convolutions, quantise_products, reader_samples
 from .rcnn.network import Network as RcnnNetwork
 from .rcnn.settings import ModelSettings
-from .rcnn.stem import CellStem
 from .reader.network import Network as ReaderNetwork
 from .reader.settings import NetworkSettings
 
@@ -67,8 +66,6 @@ def _detector(network: RcnnNetwork, card: Card, int8: bool, changes: Mapping[str
     settings = ModelSettings.checked(card.settings, "").searching(changes)
     heads = [head for head in settings.network.heads if head == "maps" or settings.search.needs_regions] or ["regions"]
     names = [name for head in heads for name in (Maps if head == "maps" else Regions)._fields]
-    if int8 and CellStem.fits(stem := network.backbone.get_submodule("conv1")):
-        network.backbone.conv1 = CellStem(stem)
     image = torch.zeros(*_EXAMPLE_PX, 3, dtype=torch.uint8)
     model = _traced(network, lambda x: detector_outputs(network, x, names), image, "image", names, _DETECTOR_AXES)
     if int8:

@@ -39,7 +39,9 @@ class ColumnBlock(NamedTuple):
 
     def reads_downwards(self, down: Sequence[TextLine], across: Sequence[TextLine]) -> bool:
         """From the readings of its columns, and of the lines that the detector found in it."""
-        legible = total_weight(down) >= _MIN_WEIGHT * total_weight(across)
+        # It may have found both rows and columns, which read the same characters twice.
+        found = max(total_weight([line for line in across if line.vertical == vertical]) for vertical in (False, True))
+        legible = total_weight(down) >= _MIN_WEIGHT * found
         return legible and (self.clear or _words(down) > _words(across))
 
 

@@ -88,7 +88,7 @@ class TextReader:
             return lines
         is_rival = np.arange(len(lines)) >= len(detection.lines)
         is_lost = is_rival & [not is_readable(line) for line in lines]
-        order = np.lexsort(([-line.weight for line in lines], is_lost))
+        order = np.lexsort(np.stack([[-line.weight for line in lines], is_lost]))
         shares, _ = overlaps([lines[index].polygon for index in order])
         kept = suppress((shares > SAME_PLACE) & (is_rival[order] | is_rival[order, None])) & ~is_lost[order]
         return [replace(lines[index], rejected=not stays) for index, stays in zip(order, kept, strict=True)]

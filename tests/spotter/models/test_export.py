@@ -15,7 +15,6 @@ from spotter.models.card import Card, read_card, read_notes
 from spotter.models.devices import fast_dtype, pick_device
 from spotter.models.inference import TorchNetwork
 from spotter.models.modelfile import save_model
-from spotter.models.rcnn.stem import CellStem
 from spotter.models.reader.network import Network
 from spotter.models.reader.settings import NetworkSettings
 from synthtext_zh import InputError
@@ -92,10 +91,3 @@ def test_mps_is_taken_where_there_is_one(monkeypatch):
         pick_device("mps")
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert pick_device("mps").type == "mps" and fast_dtype(pick_device("mps")) == torch.float32
-
-
-@pytest.mark.parametrize("size", [(32, 64), (96, 32)])
-def test_the_stem_over_cells_equals_the_convolution_that_it_replaces(size):
-    torch.manual_seed(0)
-    convolution, images = torch.nn.Conv2d(3, 5, 7, stride=2, padding=3), torch.randn(2, 3, *size)
-    torch.testing.assert_close(CellStem(convolution)(images), convolution(images))
